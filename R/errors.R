@@ -1,0 +1,35 @@
+# Raises a `pdcompare_error`. `message` is a cli template: pass users' text in as a value
+# (`{.val {name}}`), never by pasting it into the template.
+pd_abort <- function(message, class = NULL, ..., call = parent.frame(), envir = parent.frame()) {
+  cli::cli_abort(message, class = c(class, "pdcompare_error"), ..., call = call, .envir = envir)
+}
+
+# C calls these two.
+abort_no_memory <- function() {
+  pd_abort(
+    c("There is not enough memory for this computation.",
+      i = "A coarser grid, smaller diagrams or fewer threads need less."),
+    "pdcompare_memory_error", call = NULL
+  )
+}
+
+abort_threads_option <- function() {
+  abort_argument(getOption("pdcompare.threads"), "a whole number of at least 1",
+                 "options(pdcompare.threads)", NULL)
+}
+
+abort_argument <- function(x, expected, arg, call) {
+  pd_abort("{.arg {arg}} must be {expected}, not {describe(x)}.", call = call)
+}
+
+describe <- function(x) {
+  if (is.null(x)) {
+    "NULL"
+  } else if (is.atomic(x) && !is.object(x) && is.null(dim(x)) && length(x) %in% 1:4) {
+    toString(if (is.character(x)) encodeString(x, quote = "\"") else x)
+  } else if (is.object(x) || is.null(dim(x))) {
+    sprintf("an object of class <%s> and length %.0f", class(x)[1], length(x))
+  } else {
+    sprintf("a %s %s %s", paste(dim(x), collapse = " x "), mode(x), class(x)[1])
+  }
+}

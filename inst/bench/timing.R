@@ -1,0 +1,42 @@
+# What the benchmark scripts share. Each script checks its answers, times the exported functions
+# beside their peers, and reports one row a job.
+
+library(pdcompare)
+options(pdcompare.threads = 1, width = 150)
+
+# The median time of one call of `job`, over about `budget` seconds. A slower job runs once.
+seconds_of <- function(job, budget = 0.4) {
+  time_calls <- function(calls) {
+    start <- Sys.time()
+    for (i in seq_len(calls)) job()
+    as.numeric(Sys.time() - start, units = "secs") / calls
+  }
+  first <- time_calls(1)
+  if (first > budget) {
+    return(first)
+  }
+  calls <- max(1, floor(budget / 7 / time_calls(1)))
+  stats::median(replicate(7, time_calls(calls)))
+}
+
+# Prints a row and, under `make bench`, adds it to the table. Times are in seconds.
+report <- function(job, input, ours, peer = "", theirs = NA) {
+  row <- data.frame(job, input, ours = signif(ours, 3), peer, theirs = signif(theirs, 3),
+                    ratio = signif(theirs / ours, 3))
+  cat(sprintf("%-26s %-44s %9.3g s  %-8s %9.3g s %8.1fx\n", job, input, ours, peer, theirs,
+              row$ratio))
+  path <- Sys.getenv("PDCOMPARE_BENCH_TABLE")
+  if (nzchar(path)) {
+    begun <- file.exists(path)
+    utils::write.table(row, path, begun, sep = ",", row.names = FALSE, col.names = !begun)
+  }
+  invisible(row)
+}
+
+# Runs a Python peer, with the interpreter that has GUDHI and POT, and returns what it prints.
+run_python <- function(script, ...) {
+  output <- system2(Sys.getenv("PDCOMPARE_PYTHON", "python3"), shQuote(c(script, ...)),
+                    stdout = TRUE, env = "OMP_NUM_THREADS=1")
+  stopifnot(is.null(attr(output, "status")))
+  output
+}

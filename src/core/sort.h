@@ -1,0 +1,26 @@
+/* Sorting by 64-bit keys, for every stage. */
+#ifndef PD_SORT_H
+#define PD_SORT_H
+
+#include "core/work.h"
+
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+  uint64_t key;
+  uint64_t item;
+} pd_keyed;
+
+/* A key that orders as the double does. The two zeros get one key. Not for NaN. */
+static inline uint64_t pd_key(double value) {
+  uint64_t bits;
+  value += 0.0;
+  memcpy(&bits, &value, sizeof bits);
+  return bits ^ (-(bits >> 63) | (uint64_t)1 << 63);
+}
+
+/* Stable, ascending, in place. */
+void pd_sort(pd_work *work, pd_keyed *entries, size_t count);
+
+#endif

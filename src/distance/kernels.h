@@ -1,0 +1,2 @@
+/* The vector kernels of this stage. */
+#include "simd/vector.h"

@@ -1,0 +1,129 @@
+/* The bridge between R and a workspace: the thread count, interrupts, errors and clean-up. */
+#include "entry/entry.h"
+
+#include "simd/dispatch.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static int usable_cores = 1;
+static long loading_process = 0;
+
+typedef struct {
+  pd_work work;
+  SEXP (*body)(pd_work *work, const SEXP *args);
+  const SEXP *args;
+  SEXP result;
+  SEXP unwind; /* where R was jumping when a poll stopped it */
+  bool jumped;
+  double next_poll;
+} session;
+
+static void call_package_function(const char *name) {
+  SEXP package = PROTECT(Rf_mkString("pdcompare"));
+  SEXP call = PROTECT(Rf_lang1(Rf_install(name)));
+  Rf_eval(call, PROTECT(R_FindNamespace(package)));
+  UNPROTECT(3);
+}
+
+/* OpenMP's threads do not survive a fork, so a forked child gets one. */
+static int thread_count(void) {
+  SEXP option = Rf_GetOption1(Rf_install("pdcompare.threads"));
+  double cap = usable_cores;
+  if (option != R_NilValue) {
+    cap = Rf_isNumeric(option) && Rf_length(option) == 1 ? Rf_asReal(option) : NAN;
+    if (!(cap >= 1 && cap == floor(cap)))
+      call_package_function("abort_threads_option");
+  }
+  if ((long)getpid() != loading_process)
+    return 1;
+  return cap < usable_cores ? (int)cap : usable_cores;
+}
+
+static SEXP check_interrupt(void *unused) {
+  (void)unused;
+  R_CheckUserInterrupt();
+  return R_NilValue;
+}
+
+static void hold_jump(void *back, Rboolean jump) {
+  if (jump)
+    longjmp(*(jmp_buf *)back, 1);
+}
+
+/* R answers an interrupt or a time limit with a jump. It is held here until the threads stop. */
+static bool interrupted(void *host) {
+  session *const current = host;
+  struct timespec clock;
+  clock_gettime(CLOCK_MONOTONIC, &clock);
+  const double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
+  if (current->jumped || now < current->next_poll)
+    return current->jumped;
+  current->next_poll = now + 0.01;
+  jmp_buf back;
+  if (setjmp(back))
+    current->jumped = true;
+  else
+    R_UnwindProtect(check_interrupt, NULL, hold_jump, &back, current->unwind);
+  return current->jumped;
+}
+
+static void run_body(pd_work *work, void *context) {
+  session *const current = context;
+  current->result = current->body(work, current->args);
+}
+
+static SEXP run_session(void *context) {
+  session *const current = context;
+  const pd_status status = pd_run(&current->work, run_body, current);
+  if (current->jumped)
+    R_ContinueUnwind(current->unwind);
+  if (status != PD_OK)
+    call_package_function("abort_no_memory");
+  return current->result;
+}
+
+static void end_session(void *context) {
+  pd_work_free(&((session *)context)->work);
+}
+
+SEXP pd_with_work(SEXP (*body)(pd_work *work, const SEXP *args), const SEXP *args) {
+  session current = {.body = body, .args = args};
+  current.work = (pd_work){.threads = thread_count(), .interrupted = interrupted, .host = &current};
+  current.unwind = PROTECT(R_MakeUnwindCont());
+  SEXP result = R_ExecWithCleanup(run_session, &current, end_session, &current);
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP pd_field(SEXP list, const char *name) {
+  SEXP names = Rf_getAttrib(list, R_NamesSymbol);
+  for (R_xlen_t i = 0; i < Rf_xlength(names); i++)
+    if (strcmp(CHAR(STRING_ELT(names, i)), name) == 0)
+      return VECTOR_ELT(list, i);
+  return R_NilValue;
+}
+
+SEXP pd_doubles(const double *values, size_t count) {
+  SEXP copy = Rf_allocVector(REALSXP, (R_xlen_t)count);
+  if (count)
+    memcpy(REAL(copy), values, count * sizeof *values);
+  return copy;
+}
+
+SEXP set_cores_call(SEXP cores) {
+  usable_cores = Rf_asInteger(cores);
+  loading_process = (long)getpid();
+  return R_NilValue;
+}
+
+SEXP thread_count_call(void) {
+  return Rf_ScalarInteger(thread_count());
+}
+
+SEXP select_target_call(SEXP most) {
+  pd_select_target((pd_target)Rf_asInteger(most));
+  return Rf_ScalarInteger((int)pd_current_target);
+}

@@ -1,0 +1,31 @@
+/* What the .Call entries share. Only this folder uses R's API. */
+#ifndef PD_ENTRY_H
+#define PD_ENTRY_H
+
+#include "core/work.h"
+
+#define R_NO_REMAP
+#include <R.h>
+#include <Rinternals.h>
+
+/* A row of the registration table. R calls `name_call` as `C_name`. */
+#define PD_CALL(name, arguments)                                                                   \
+  { #name, (DL_FUNC)(void (*)(void))name##_call, arguments }
+
+/* Runs `body` with a workspace, and frees it however the body ends. The body may use R's API,
+ * except in the tasks of a parallel loop. A failed allocation becomes a classed R error, and an
+ * interrupt goes on to R once the threads have stopped. */
+SEXP pd_with_work(SEXP (*body)(pd_work *work, const SEXP *args), const SEXP *args);
+
+/* The element of a list by its exact name, or NULL. */
+SEXP pd_field(SEXP list, const char *name);
+
+/* A new R vector that holds a copy of `values`. */
+SEXP pd_doubles(const double *values, size_t count);
+
+SEXP set_cores_call(SEXP cores);
+SEXP thread_count_call(void);
+SEXP select_target_call(SEXP most);
+#define PD_SESSION_CALLS PD_CALL(set_cores, 1), PD_CALL(thread_count, 0), PD_CALL(select_target, 1),
+
+#endif

@@ -1,0 +1,33 @@
+/* Registers the .Call entries. */
+#include "entry/batch.h"
+#include "entry/diagram.h"
+#include "entry/distance.h"
+#include "entry/group.h"
+#include "entry/kde.h"
+#include "entry/persistence.h"
+#include "entry/rst.h"
+
+#include <R_ext/Rdynload.h>
+#include <R_ext/Visibility.h>
+
+/* clang-format off */
+static const R_CallMethodDef calls[] = {
+  PD_SESSION_CALLS
+  PD_KDE_CALLS
+  PD_PERSISTENCE_CALLS
+  PD_DIAGRAM_CALLS
+  PD_DISTANCE_CALLS
+  PD_RST_CALLS
+  PD_GROUP_CALLS
+  PD_BATCH_CALLS
+  {NULL, NULL, 0}
+};
+/* clang-format on */
+
+attribute_visible void R_init_pdcompare(DllInfo *dll);
+
+void R_init_pdcompare(DllInfo *dll) {
+  R_registerRoutines(dll, NULL, calls, NULL, NULL);
+  R_useDynamicSymbols(dll, FALSE);
+  R_forceSymbols(dll, TRUE);
+}

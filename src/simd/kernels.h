@@ -1,0 +1,5 @@
+/* Every stage's vector kernels. Each target's file includes this once. */
+#include "distance/kernels.h"
+#include "kde/kernels.h"
+#include "persistence/kernels.h"
+#include "rst/kernels.h"

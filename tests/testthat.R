@@ -1,0 +1,4 @@
+library(testthat)
+library(pdcompare)
+
+test_check("pdcompare")
