@@ -4,6 +4,7 @@
 
 #include "entry/entry.h"
 
-#define PD_DIAGRAM_CALLS
+SEXP diagram_direction_call(SEXP diagram);
+#define PD_DIAGRAM_CALLS PD_CALL(diagram_direction, 1),
 
 #endif

@@ -1,0 +1,109 @@
+# The class pd_diagram: its constructor, the gate that every diagram passes, and its printing.
+
+new_pd_diagram <- function(dimension, birth, death, essential, superlevel, where = NULL) {
+  x <- c(list(dimension = dimension, birth = birth, death = death, essential = essential), where)
+  attributes(x) <- list(
+    names = names(x), class = c("pd_diagram", "data.frame"),
+    row.names = .set_row_names(length(birth)), superlevel = superlevel
+  )
+  x
+}
+
+# A diagram that C may read. The pairs decide the direction; the attribute speaks only where they
+# do not, so an edited diagram cannot carry a stale one.
+read_diagram <- function(x, arg, call) {
+  superlevel <- if (inherits(x, "pd_diagram")) .Call(C_diagram_direction, x)
+  if (is.null(superlevel)) {
+    return(import_diagram(x, NULL, arg, call))
+  }
+  stated <- attr(x, "superlevel", exact = TRUE)
+  if (!identical(stated, superlevel) && !(is.na(superlevel) && rlang::is_bool(stated))) {
+    attr(x, "superlevel") <- superlevel
+  }
+  x
+}
+
+is_diagram_list <- function(x) {
+  is.list(x) && !inherits(x, c("data.frame", "persistence")) && is.null(wrapped_diagram(x))
+}
+
+read_diagrams <- function(x, arg, call) {
+  diagrams <- lapply(seq_along(x), function(i) {
+    read_diagram(.subset2(x, i), sprintf("%s[[%d]]", arg, i), call)
+  })
+  names(diagrams) <- names(x)
+  diagrams
+}
+
+check_same_direction <- function(diagrams, call) {
+  superlevel <- unlist(lapply(diagrams, attr, "superlevel"), use.names = FALSE)
+  if (any(superlevel, na.rm = TRUE) && !all(superlevel, na.rm = TRUE)) {
+    pd_abort(c(
+      "A sublevel diagram (birth < death) cannot be compared with a superlevel one.",
+      i = "Diagram {which(!superlevel)[1]} is sublevel and diagram {which(superlevel)[1]} is \\
+           superlevel.",
+      i = "If only the columns are swapped, use {.code as_pd_diagram(x, superlevel = TRUE)}."
+    ), call = call)
+  }
+}
+
+lifetimes <- function(x) ifelse(x$birth == x$death, 0, abs(x$death - x$birth))
+
+# The diagram that a print or summary method describes, or NULL for one edited out of shape.
+readable <- function(x) tryCatch(read_diagram(x, "x", NULL), pdcompare_error = function(e) NULL)
+
+#' Print and summarise a persistence diagram
+#'
+#' @param x,object A `pd_diagram`.
+#' @param n A whole number or `Inf`: how many pairs of each dimension to print, longest first.
+#' @param digits A whole number of significant digits.
+#' @param ... Not used.
+#' @return `print()` returns `x` invisibly. `summary()` returns a data frame with a row for each
+#'   homology dimension: the counts of `pairs` and of `essential` classes, and the `longest`,
+#'   `median` and `total` lifetime of the pairs that are not essential.
+#' @examples
+#' diagram <- kde_diagram(faithful)
+#' diagram
+#' summary(diagram)
+#' @export
+print.pd_diagram <- function(x, n = 5, digits = 4, ...) {
+  check_number(n, min = 0, finite = FALSE)
+  diagram <- readable(x)
+  if (is.null(diagram)) {
+    print(as.data.frame(x), digits = digits)
+    return(invisible(x))
+  }
+  writeLines(c(diagram_heading(diagram), describe_estimate(attr(x, "estimate")),
+               describe_band(diagram)))
+  longest_first <- order(diagram$dimension, -lifetimes(diagram))
+  shown <- longest_first[sequence(rle(diagram$dimension[longest_first])$lengths) <= n]
+  if (length(shown)) print(as.data.frame(diagram)[shown, , drop = FALSE], digits = digits)
+  if (length(shown) < nrow(diagram)) {
+    cat("... and ", count_of(nrow(diagram) - length(shown), "shorter pair"),
+        "; print(n = Inf) shows all\n", sep = "")
+  }
+  invisible(x)
+}
+
+diagram_heading <- function(x) {
+  superlevel <- attr(x, "superlevel")
+  kind <- if (is.na(superlevel)) "Persistence" else if (superlevel) "Superlevel" else "Sublevel"
+  counts <- table(x$dimension)
+  paste0(kind, " diagram with ", count_of(nrow(x), "pair"),
+         if (nrow(x)) paste0(": ", toString(paste0(counts, " in H", names(counts)))))
+}
+
+#' @rdname print.pd_diagram
+#' @export
+summary.pd_diagram <- function(object, ...) {
+  x <- read_diagram(object, "object", rlang::current_env())
+  dimensions <- sort(unique(x$dimension))
+  dimension <- factor(x$dimension, dimensions)
+  mortal <- split(lifetimes(x)[!x$essential], dimension[!x$essential])
+  over <- function(f) unname(vapply(mortal, function(v) if (length(v)) f(v) else NA_real_, 0))
+  data.frame(
+    dimension = dimensions, pairs = tabulate(dimension, length(dimensions)),
+    essential = tabulate(dimension[x$essential], length(dimensions)),
+    longest = over(max), median = over(stats::median), total = unname(vapply(mortal, sum, 0))
+  )
+}

@@ -1,0 +1,1 @@
+describe_estimate <- function(estimate) NULL

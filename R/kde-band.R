@@ -1,0 +1,1 @@
+describe_band <- function(diagram) NULL
