@@ -1,0 +1,137 @@
+/* grid_diagram(), and the data frame of any diagram that comes from a grid. */
+#include "entry/persistence.h"
+
+#include "persistence/lattice.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { DIMENSION, BIRTH, DEATH, ESSENTIAL, FIRST_LOCATION };
+
+pd_filtration pd_read_filtration(SEXP filtration) {
+  return (pd_filtration){.superlevel = Rf_asLogical(pd_field(filtration, "superlevel")),
+                         .cubical = Rf_asLogical(pd_field(filtration, "cubical")),
+                         .max_dimension = Rf_asInteger(pd_field(filtration, "max_dimension")),
+                         .dust = Rf_asReal(pd_field(filtration, "dust"))};
+}
+
+static pd_shape shape_of(SEXP axes) {
+  pd_shape shape = {.rank = Rf_length(axes), .size = {1, 1, 1}};
+  for (int i = 0; i < shape.rank; i++) {
+    SEXP axis = VECTOR_ELT(axes, i);
+    shape.size[i] = (size_t)(Rf_isReal(axis) ? Rf_xlength(axis) : Rf_asInteger(axis));
+  }
+  return shape;
+}
+
+static SEXP add_column(SEXP frame, int column, SEXPTYPE type, size_t rows) {
+  return SET_VECTOR_ELT(frame, column, Rf_allocVector(type, (R_xlen_t)rows));
+}
+
+static void add_values(SEXP frame, const pd_diagram *diagram, size_t rows) {
+  int *dimension = INTEGER(add_column(frame, DIMENSION, INTSXP, rows));
+  double *birth = REAL(add_column(frame, BIRTH, REALSXP, rows));
+  double *death = REAL(add_column(frame, DEATH, REALSXP, rows));
+  int *const essential = LOGICAL(add_column(frame, ESSENTIAL, LGLSXP, rows));
+  memset(essential, 0, rows * sizeof *essential);
+  essential[0] = TRUE;
+  for (int d = 0; d < PD_MAX_RANK; d++) {
+    const pd_pairs pairs = diagram->dimension[d];
+    for (size_t i = 0; i < pairs.count; i++) {
+      *dimension++ = d;
+      *birth++ = pairs.birth[i];
+      *death++ = pairs.death[i];
+    }
+  }
+}
+
+static void add_locations(SEXP frame, const pd_diagram *diagram, size_t rows, SEXP axes,
+                          bool deaths) {
+  const pd_shape shape = shape_of(axes);
+  double *column[PD_MAX_RANK];
+  const double *coordinates[PD_MAX_RANK];
+  for (int i = 0; i < shape.rank; i++) {
+    SEXP axis = VECTOR_ELT(axes, i);
+    column[i] = REAL(add_column(frame, FIRST_LOCATION + deaths * shape.rank + i, REALSXP, rows));
+    coordinates[i] = Rf_isReal(axis) ? REAL_RO(axis) : NULL;
+  }
+  size_t row = 0;
+  for (int d = 0; d < PD_MAX_RANK; d++) {
+    const pd_pairs pairs = diagram->dimension[d];
+    const int32_t *const nodes = deaths ? pairs.death_node : pairs.birth_node;
+    for (size_t pair = 0; pair < pairs.count; pair++, row++) {
+      uint32_t rest = (uint32_t)nodes[pair];
+      for (int i = 0; i < shape.rank; i++) {
+        uint32_t index = rest;
+        if (i < shape.rank - 1) {
+          index = rest % (uint32_t)shape.size[i];
+          rest /= (uint32_t)shape.size[i];
+        }
+        column[i][row] = coordinates[i] ? coordinates[i][index] : index + 1;
+      }
+    }
+  }
+}
+
+static SEXP prefixed(const char *prefix, SEXP name) {
+  const void *const mark = vmaxget();
+  const char *const text = Rf_translateCharUTF8(name);
+  const size_t size = strlen(prefix) + strlen(text) + 1;
+  char *const joined = R_alloc(size, 1);
+  snprintf(joined, size, "%s%s", prefix, text);
+  SEXP result = Rf_mkCharCE(joined, CE_UTF8);
+  vmaxset(mark);
+  return result;
+}
+
+static void add_attributes(SEXP frame, size_t rows, SEXP axes, bool superlevel) {
+  static const char *const fixed[] = {"dimension", "birth", "death", "essential"};
+  const int rank = Rf_length(axes);
+  SEXP axis_names = PROTECT(Rf_getAttrib(axes, R_NamesSymbol));
+  SEXP names = PROTECT(Rf_allocVector(STRSXP, Rf_length(frame)));
+  for (int i = 0; i < FIRST_LOCATION; i++)
+    SET_STRING_ELT(names, i, Rf_mkChar(fixed[i]));
+  for (int i = 0; i < 2 * rank; i++)
+    SET_STRING_ELT(names, FIRST_LOCATION + i,
+                   prefixed(i < rank ? "birth_" : "death_", STRING_ELT(axis_names, i % rank)));
+  Rf_setAttrib(frame, R_NamesSymbol, names);
+  SEXP classes = PROTECT(Rf_allocVector(STRSXP, 2));
+  SET_STRING_ELT(classes, 0, Rf_mkChar("pd_diagram"));
+  SET_STRING_ELT(classes, 1, Rf_mkChar("data.frame"));
+  Rf_setAttrib(frame, R_ClassSymbol, classes);
+  SEXP compact_rows = PROTECT(Rf_allocVector(INTSXP, 2));
+  INTEGER(compact_rows)[0] = NA_INTEGER;
+  INTEGER(compact_rows)[1] = -(int)rows;
+  Rf_setAttrib(frame, R_RowNamesSymbol, compact_rows);
+  SEXP direction = Rf_install("superlevel");
+  Rf_setAttrib(frame, direction, PROTECT(Rf_ScalarLogical(superlevel)));
+  UNPROTECT(5);
+}
+
+SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, bool superlevel) {
+  size_t rows = 0;
+  for (int d = 0; d < PD_MAX_RANK; d++)
+    rows += diagram->dimension[d].count;
+  SEXP frame = PROTECT(Rf_allocVector(VECSXP, FIRST_LOCATION + 2 * Rf_length(axes)));
+  add_values(frame, diagram, rows);
+  add_locations(frame, diagram, rows, axes, false);
+  add_locations(frame, diagram, rows, axes, true);
+  add_attributes(frame, rows, axes, superlevel);
+  UNPROTECT(1);
+  return frame;
+}
+
+static SEXP grid_diagram_body(pd_work *work, const SEXP *args) {
+  const double *const values = REAL_RO(args[0]);
+  const pd_shape shape = shape_of(args[1]);
+  const pd_filtration filtration = pd_read_filtration(args[2]);
+  if (!PD_DISPATCH(pd_all_finite)(values, pd_node_count(&shape)))
+    return R_NilValue;
+  const pd_diagram diagram = pd_persistence(work, values, &shape, &filtration);
+  return pd_diagram_to_r(&diagram, args[1], filtration.superlevel);
+}
+
+/* NULL if a value is not finite. */
+SEXP grid_diagram_call(SEXP values, SEXP axes, SEXP filtration) {
+  return pd_with_work(grid_diagram_body, (SEXP[]){values, axes, filtration});
+}

@@ -1,0 +1,73 @@
+/* A grid as the persistence stage sees it, and what one scan of its nodes leaves behind.
+ *
+ * Nodes are ordered by value and then by index; a superlevel filtration takes the exact reverse.
+ * "Lower" means earlier in the filtration. Everything outside the grid is higher than every node.
+ *
+ * A set of neighbours is a bit mask of directions. In three dimensions, (dx, dy, dz) is direction
+ * (dx + 1) + 3 (dy + 1) + 9 (dz + 1). In fewer, directions 0 to 7 run round the ring from (-1, -1)
+ * through (0, -1). In the triangulated complex a node whose 0-based coordinates have an even sum
+ * is a hub, joined to its neighbours across the faces' diagonals as well as along the axes. */
+#ifndef PD_LATTICE_H
+#define PD_LATTICE_H
+
+#include "core/work.h"
+#include "simd/dispatch.h"
+
+#include <stdint.h>
+
+enum {
+  PD_STAY = 27,    /* two more directions, which end a path where it is */
+  PD_OUTSIDE = 28, /* (the second means that it leaves the grid) */
+  PD_DIRECTIONS = 32,
+  PD_WORD = 64, /* nodes in one word of a bit set */
+};
+
+/* Masks in three dimensions. The node's own bit is free, and marks a hub. */
+enum {
+  PD_HUB = 1 << 13,
+  PD_SHELL = 0x7FFFFFF - PD_HUB,
+  PD_AXIAL = 0x415410,
+  PD_CORNERS = 0x5140145,
+  PD_DIAGONAL = PD_SHELL - PD_AXIAL - PD_CORNERS,
+  PD_X_BEFORE = 0x1249249,
+  PD_X_AFTER = PD_X_BEFORE << 2,
+  PD_Y_BEFORE = 0x1C0E07,
+  PD_Y_AFTER = PD_Y_BEFORE << 6,
+  PD_Z_BEFORE = 0x1FF,
+  PD_Z_AFTER = PD_Z_BEFORE << 18,
+};
+
+/* Axes of one node are left out, so `rank` is at least 1 and may be less than the shape's. */
+typedef struct {
+  const double *values;
+  int rank;
+  int32_t size[3], count;
+  int32_t offset[PD_DIRECTIONS];
+  bool superlevel, cubical;
+} pd_lattice;
+
+/* The paths that lead downhill, or those that lead uphill. A node's link on that side has no
+ * component at an extremum, and several at a saddle. */
+typedef struct {
+  uint8_t *way;      /* each node's next step */
+  uint32_t *note;    /* at a saddle, the first direction of each component; otherwise unset */
+  uint64_t *extrema; /* bit sets */
+  uint64_t *saddles;
+} pd_slope;
+
+/* Arrays are padded to whole words. `up.way` and `lower` are NULL where they are not wanted. */
+typedef struct {
+  pd_slope down, up;
+  uint32_t *lower; /* each node's lower neighbours, and PD_HUB */
+} pd_relief;
+
+/* Fills the relief for the nodes of words `first` to `end - 1`. */
+PD_DECLARE_KERNEL(void, pd_scan_links,
+                  (const pd_lattice *lattice, const pd_relief *relief, int32_t first, int32_t end));
+
+/* The first node of the largest value, or of the smallest. */
+PD_DECLARE_KERNEL(size_t, pd_extreme_node, (const double *values, size_t count, bool smallest));
+
+PD_DECLARE_KERNEL(bool, pd_all_finite, (const double *values, size_t count));
+
+#endif
