@@ -4,6 +4,7 @@
 
 #include "entry/entry.h"
 
-#define PD_RST_CALLS
+SEXP rst_fit_call(SEXP birth, SEXP death, SEXP k, SEXP alpha, SEXP bandwidth);
+#define PD_RST_CALLS PD_CALL(rst_fit, 5),
 
 #endif

@@ -1,0 +1,179 @@
+/* The table of the log density.
+ *
+ * Knots are a fraction of a bandwidth apart near the sites and spread out geometrically away from
+ * them, where the logarithm is nearly quadratic. Past the last knot it continues with the curvature
+ * of one kernel. The kernel is separable, so the table is a matrix product; its size grows as the
+ * cube root of the number of points. */
+#include "rst/density.h"
+
+#include "core/parallel.h"
+#include "core/sort.h"
+
+#include <math.h>
+
+enum { MOST_KNOTS = 2048, MERGED_ABOVE = 512, ROWS_PER_TASK = 64 };
+
+/* In bandwidths. */
+static const double SPACING = 0.3, FINE_REACH = 1.5, GROWTH = 0.3, REACH = 12,
+                    MERGED_CELL = 1. / 24;
+
+static double spacing_at(double distance) {
+  return SPACING + (distance > FINE_REACH ? GROWTH * (distance - FINE_REACH) : 0);
+}
+
+static bool place_knots(pd_work *work, const double *at, size_t count, rst_knots *knots) {
+  knots->knot = PD_NEW(work, double, MOST_KNOTS + RST_LANES);
+  const size_t mark = pd_mark(work);
+  pd_keyed *const order = PD_NEW(work, pd_keyed, count);
+  for (size_t i = 0; i < count; i++)
+    order[i] = (pd_keyed){pd_key(at[i]), i};
+  pd_sort(work, order, count);
+  const double end = at[order[count - 1].item] + REACH;
+  double knot = -REACH;
+  size_t next = 0, placed = 0;
+  while (placed < MOST_KNOTS && (knots->knot[placed++] = knot) < end) {
+    while (next < count && at[order[next].item] < knot)
+      next++;
+    const double behind = next ? spacing_at(knot - at[order[next - 1].item]) : INFINITY;
+    const double ahead =
+        next < count ? spacing_at((at[order[next].item] - knot) / (1 + GROWTH)) : INFINITY;
+    knot += behind < ahead ? behind : ahead;
+  }
+  pd_release(work, mark);
+  knots->count = placed;
+  for (size_t i = placed; i < rst_padded(placed); i++)
+    knots->knot[i] = knot;
+  return placed < MOST_KNOTS;
+}
+
+static void find_divisors(pd_work *work, rst_knots *knots) {
+  knots->divisor = pd_alloc(work, knots->count, sizeof *knots->divisor);
+  for (size_t first = 0; first + 3 < knots->count; first++) {
+    const double *const t = knots->knot + first;
+    for (int i = 0; i < 4; i++)
+      knots->divisor[first][i] =
+          1 / ((t[i] - t[(i + 1) % 4]) * (t[i] - t[(i + 2) % 4]) * (t[i] - t[(i + 3) % 4]));
+  }
+}
+
+static rst_sources new_sources(pd_work *work, size_t capacity) {
+  double *const block = PD_NEW_ZERO(work, double, 3 * capacity);
+  return (rst_sources){.at = {block, block + capacity}, .weight = block + 2 * capacity};
+}
+
+/* Replaces the sources in each small cell by their centroid. This narrows the kernel by less than
+ * a part in 4,000, and bounds the work for diagrams that crowd into a few bandwidths. */
+static rst_sources merge_sources(pd_work *work, const rst_sources *all) {
+  rst_sources merged = new_sources(work, all->count);
+  pd_keyed *const order = PD_NEW(work, pd_keyed, all->count);
+  for (size_t i = 0; i < all->count; i++) {
+    const uint64_t row = (uint64_t)(all->at[1][i] / MERGED_CELL);
+    order[i] = (pd_keyed){row << 32 | (uint64_t)(all->at[0][i] / MERGED_CELL), i};
+  }
+  pd_sort(work, order, all->count);
+  for (size_t i = 0; i < all->count; i++) {
+    merged.count += i == 0 || order[i].key != order[i - 1].key;
+    const size_t from = order[i].item, to = merged.count - 1;
+    merged.weight[to] += all->weight[from];
+    for (int axis = 0; axis < 2; axis++)
+      merged.at[axis][to] +=
+          (all->at[axis][from] - merged.at[axis][to]) * all->weight[from] / merged.weight[to];
+  }
+  return merged;
+}
+
+typedef struct {
+  const rst_sources *sources;
+  const rst_density *density;
+} filling;
+
+static void fill_task(pd_work *work, size_t task, void *context) {
+  const filling *const job = context;
+  const size_t first = task * ROWS_PER_TASK, left = job->density->axis[1].count - first;
+  PD_DISPATCH(rst_fill_rows)
+  (work, job->sources, job->density, first, left < ROWS_PER_TASK ? left : ROWS_PER_TASK);
+}
+
+bool rst_tabulate(pd_work *work, const rst_sites *sites, const double bandwidth[2],
+                  rst_density *density) {
+  rst_sources sources = new_sources(work, sites->count);
+  sources.count = sites->count;
+  for (size_t i = 0; i < sites->count; i++)
+    sources.weight[i] = sites->repeats[i] / (double)sites->points;
+  for (int axis = 0; axis < 2; axis++) {
+    rst_knots *const knots = &density->axis[axis];
+    *knots = (rst_knots){.origin = sites->low[axis], .bandwidth = bandwidth[axis]};
+    if (!(sites->high[axis] - sites->low[axis] < 1e6 * bandwidth[axis]))
+      return false;
+    for (size_t i = 0; i < sites->count; i++)
+      sources.at[axis][i] = (sites->site[i].at[axis] - knots->origin) / bandwidth[axis];
+    if (!place_knots(work, sources.at[axis], sites->count, knots))
+      return false;
+    find_divisors(work, knots);
+  }
+  const size_t rows = density->axis[1].count;
+  density->stride = rst_padded(density->axis[0].count);
+  density->value = PD_NEW(work, float, rows * density->stride);
+  if (sources.count > MERGED_ABOVE)
+    sources = merge_sources(work, &sources);
+  pd_parallel_for(work, (rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK,
+                  4e-11 * (double)(rows * density->stride) * (double)sources.count, fill_task,
+                  &(filling){&sources, density});
+  return true;
+}
+
+/* The parabola of curvature -1 through the two knots at one end of the table. */
+static rst_stencil extrapolate(const rst_knots *knots, double u) {
+  const bool above = u > 0;
+  rst_stencil stencil = {.first = above ? (unsigned)knots->count - 4 : 0};
+  const double *const t = knots->knot + (above ? knots->count - 2 : 0);
+  const double share = (u - t[0]) / (t[1] - t[0]);
+  stencil.weight[above ? 2 : 0] = (float)(1 - share);
+  stencil.weight[above ? 3 : 1] = (float)share;
+  stencil.add = (float)fmax(-0.5 * (u - t[0]) * (u - t[1]), -1e37);
+  return stencil;
+}
+
+/* The first of the four knots around `u`. */
+static size_t first_knot(const rst_knots *knots, double u) {
+  size_t first = 0;
+  for (size_t span = knots->count - 3; span > 1; span -= span / 2)
+    first += knots->knot[first + span / 2 + 1] <= u ? span / 2 : 0;
+  return first;
+}
+
+void rst_stencils(const rst_knots *knots, double offset, const double *at, size_t count,
+                  rst_stencil *stencils) {
+  const double scale = 1 / knots->bandwidth, shift = offset - knots->origin;
+  for (size_t i = 0; i < count; i++) {
+    const double u = (shift + at[i]) * scale;
+    if (!(u >= knots->knot[0] && u <= knots->knot[knots->count - 1])) {
+      stencils[i] = extrapolate(knots, u);
+      continue;
+    }
+    const size_t first = first_knot(knots, u);
+    const double *const t = knots->knot + first, *const divisor = knots->divisor[first];
+    const double a = u - t[0], b = u - t[1], c = u - t[2], d = u - t[3];
+    stencils[i] =
+        (rst_stencil){{(float)(b * (c * d) * divisor[0]), (float)(a * (c * d) * divisor[1]),
+                       (float)(a * b * d * divisor[2]), (float)(a * b * c * divisor[3])},
+                      0,
+                      (unsigned)first};
+  }
+}
+
+double rst_log_density(const rst_density *density, rst_point point) {
+  rst_stencil x, y;
+  rst_stencils(&density->axis[0], point.at[0], &(double){0}, 1, &x);
+  rst_stencils(&density->axis[1], point.at[1], &(double){0}, 1, &y);
+  const float *const corner = density->value + y.first * density->stride + x.first;
+  const double base = corner[density->stride + 1];
+  double sum = base + x.add + y.add;
+  for (size_t row = 0; row < 4; row++) {
+    double along = 0;
+    for (size_t column = 0; column < 4; column++)
+      along += x.weight[column] * (corner[row * density->stride + column] - base);
+    sum += y.weight[row] * along;
+  }
+  return sum;
+}

@@ -1,0 +1,146 @@
+/* The k nearest neighbours of every site, from a k-d tree that is split at medians of the wider
+ * axis. The tree is implicit: a node is a range of `entries`, cut at its middle. O(n log n). */
+#include "rst/sites.h"
+
+#include "core/parallel.h"
+#include "core/sort.h"
+
+#include <math.h>
+
+enum { LEAF = 12, QUERIES_PER_TASK = 256 };
+
+typedef struct {
+  rst_point point;
+  int site;
+} entry;
+
+typedef struct {
+  double value;
+  int axis;
+} cut;
+
+typedef struct {
+  const rst_sites *sites;
+  entry *entries;
+  cut *cuts; /* by the middle of a node's range */
+  int k;
+  int *neighbours;
+} tree;
+
+typedef struct {
+  entry from;
+  int wanted;
+  double square[RST_MAX_K];
+  int site[RST_MAX_K];
+} query;
+
+static int wider_axis(const entry *entries, size_t count) {
+  double extent[2];
+  for (int axis = 0; axis < 2; axis++) {
+    double low = INFINITY, high = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+      const double value = entries[i].point.at[axis];
+      low = value < low ? value : low;
+      high = value > high ? value : high;
+    }
+    extent[axis] = high - low;
+  }
+  return extent[1] > extent[0];
+}
+
+static void sort_entries(pd_work *work, entry *entries, size_t count, int axis) {
+  const size_t mark = pd_mark(work);
+  pd_keyed *const order = PD_NEW(work, pd_keyed, count);
+  entry *const copy = memcpy(PD_NEW(work, entry, count), entries, count * sizeof *entries);
+  for (size_t i = 0; i < count; i++)
+    order[i] = (pd_keyed){pd_key(entries[i].point.at[axis]), i};
+  pd_sort(work, order, count);
+  for (size_t i = 0; i < count; i++)
+    entries[i] = copy[order[i].item];
+  pd_release(work, mark);
+}
+
+static void build(pd_work *work, tree *t, size_t start, size_t end, int sorted_axis) {
+  if (end - start <= LEAF)
+    return;
+  const size_t middle = start + (end - start) / 2;
+  const int axis = wider_axis(t->entries + start, end - start);
+  if (axis != sorted_axis)
+    sort_entries(work, t->entries + start, end - start, axis);
+  t->cuts[middle] = (cut){t->entries[middle].point.at[axis], axis};
+  build(work, t, start, middle, axis);
+  build(work, t, middle, end, axis);
+}
+
+static bool precedes(double square, int site, const query *q, int rank) {
+  return square < q->square[rank] || (square == q->square[rank] && site < q->site[rank]);
+}
+
+static void offer(query *q, const entry *candidate) {
+  const double dx = candidate->point.at[0] - q->from.point.at[0];
+  const double dy = candidate->point.at[1] - q->from.point.at[1];
+  const double square = dx * dx + dy * dy;
+  int rank = q->wanted - 1;
+  if (!precedes(square, candidate->site, q, rank) || candidate->site == q->from.site)
+    return;
+  for (; rank > 0 && precedes(square, candidate->site, q, rank - 1); rank--) {
+    q->square[rank] = q->square[rank - 1];
+    q->site[rank] = q->site[rank - 1];
+  }
+  q->square[rank] = square;
+  q->site[rank] = candidate->site;
+}
+
+static void search(const tree *t, size_t start, size_t end, query *q) {
+  if (end - start <= LEAF) {
+    for (size_t i = start; i < end; i++)
+      offer(q, &t->entries[i]);
+    return;
+  }
+  const size_t middle = start + (end - start) / 2;
+  const double gap = q->from.point.at[t->cuts[middle].axis] - t->cuts[middle].value;
+  search(t, gap < 0 ? start : middle, gap < 0 ? middle : end, q);
+  /* A square that underflows ties with every other, and need not be followed up. */
+  if (gap * gap <= q->square[q->wanted - 1] && q->square[q->wanted - 1] > 0)
+    search(t, gap < 0 ? middle : start, gap < 0 ? end : middle, q);
+}
+
+static void find_row(const tree *t, entry from) {
+  const int *const repeats = t->sites->repeats;
+  int *const row = t->neighbours + (size_t)from.site * (size_t)t->k;
+  int filled = 0;
+  for (; filled < t->k && filled < repeats[from.site] - 1; filled++)
+    row[filled] = from.site;
+  if (filled >= t->k)
+    return;
+  query q = {.from = from, .wanted = t->k - filled};
+  for (int rank = 0; rank < q.wanted; rank++)
+    q.square[rank] = INFINITY;
+  search(t, 0, t->sites->count, &q);
+  for (int rank = 0; filled < t->k; rank++)
+    for (int copy = 0; copy < repeats[q.site[rank]] && filled < t->k; copy++)
+      row[filled++] = q.site[rank];
+}
+
+static void find_rows(pd_work *work, size_t task, void *context) {
+  const tree *const t = context;
+  (void)work;
+  for (size_t i = task * QUERIES_PER_TASK; i < (task + 1) * QUERIES_PER_TASK; i++)
+    if (i < t->sites->count)
+      find_row(t, t->entries[i]);
+}
+
+int *rst_neighbours(pd_work *work, const rst_sites *sites, int k) {
+  const size_t count = sites->count;
+  tree t = {.sites = sites, .k = k, .neighbours = PD_NEW(work, int, count *(size_t)k)};
+  const size_t mark = pd_mark(work);
+  t.entries = PD_NEW(work, entry, count);
+  t.cuts = PD_NEW(work, cut, count);
+  for (size_t i = 0; i < count; i++)
+    t.entries[i] = (entry){sites->site[i], (int)i};
+  build(work, &t, 0, count, 0);
+  pd_parallel_for(work, (count + QUERIES_PER_TASK - 1) / QUERIES_PER_TASK, 1e-7 * k * (double)count,
+                  find_rows, &t);
+  pd_release(work, mark);
+  return t.neighbours;
+}

@@ -1,0 +1,95 @@
+/* From pairs to sites: change coordinates, scale, sort, merge repeats and measure the spread.
+ * Scaling by a power of two is exact, and keeps squares of any diagram's values in range. */
+#include "rst/sites.h"
+
+#include "core/sort.h"
+
+#include <float.h>
+#include <math.h>
+
+double rst_distance(rst_point a, rst_point b) {
+  const double dx = a.at[0] - b.at[0], dy = a.at[1] - b.at[1];
+  return sqrt(dx * dx + dy * dy);
+}
+
+static double unit_of(const double *birth, const double *death, size_t count) {
+  double largest = DBL_MIN;
+  for (size_t i = 0; i < count; i++) {
+    largest = fabs(birth[i]) > largest ? fabs(birth[i]) : largest;
+    largest = fabs(death[i]) > largest ? fabs(death[i]) : largest;
+  }
+  return ldexp(1, ilogb(largest));
+}
+
+static void merge_sorted(pd_work *work, const rst_point *points, rst_sites *sites) {
+  pd_keyed *const order = PD_NEW(work, pd_keyed, sites->points);
+  for (size_t i = 0; i < sites->points; i++)
+    order[i] = (pd_keyed){pd_key(points[i].at[0]), i};
+  pd_sort(work, order, sites->points);
+  for (size_t start = 0, end = 0; start < sites->points; start = end) {
+    const uint64_t key = order[start].key;
+    for (; end < sites->points && order[end].key == key; end++)
+      order[end].key = pd_key(points[order[end].item].at[1]);
+    if (end - start > 1)
+      pd_sort(work, order + start, end - start);
+    for (size_t i = start; i < end; i++) {
+      if (i == start || order[i].key != order[i - 1].key) {
+        sites->site[sites->count] = points[order[i].item];
+        sites->repeats[sites->count++] = 0;
+      }
+      sites->repeats[sites->count - 1]++;
+    }
+  }
+}
+
+/* The points are collinear if they leave a line by no more than their rounding error. */
+static void measure_spread(rst_sites *sites) {
+  const rst_point first = sites->site[0];
+  const double points = (double)sites->points;
+  double mean[2] = {0, 0}, square[2] = {0, 0}, cross = 0, size = 0;
+  for (int axis = 0; axis < 2; axis++) {
+    sites->low[axis] = sites->high[axis] = first.at[axis];
+    for (size_t i = 0; i < sites->count; i++) {
+      const double value = sites->site[i].at[axis];
+      sites->low[axis] = value < sites->low[axis] ? value : sites->low[axis];
+      sites->high[axis] = value > sites->high[axis] ? value : sites->high[axis];
+      mean[axis] += sites->repeats[i] * (value - first.at[axis]);
+    }
+    mean[axis] = first.at[axis] + mean[axis] / points;
+    size += fmax(fabs(sites->low[axis]), fabs(sites->high[axis]));
+  }
+  for (size_t i = 0; i < sites->count; i++) {
+    const double dx = sites->site[i].at[0] - mean[0], dy = sites->site[i].at[1] - mean[1];
+    square[0] += sites->repeats[i] * dx * dx;
+    square[1] += sites->repeats[i] * dy * dy;
+    cross += sites->repeats[i] * dx * dy;
+  }
+  const int wide = square[1] > square[0];
+  const double slope = square[wide] > 0 ? cross / square[wide] : 0;
+  double departure = 0;
+  for (size_t i = 0; i < sites->count; i++) {
+    const double *const at = sites->site[i].at;
+    const double off = fabs(at[!wide] - mean[!wide] - slope * (at[wide] - mean[wide]));
+    departure = off > departure ? off : departure;
+  }
+  sites->collinear = departure <= 4 * DBL_EPSILON * size + 1e-9 * sqrt(square[!wide] / points);
+  for (int axis = 0; axis < 2; axis++)
+    sites->sd[axis] = sqrt(square[axis] / (points - 1));
+}
+
+rst_sites rst_sites_of(pd_work *work, const double *birth, const double *death, size_t count) {
+  rst_sites sites = {.points = count, .unit = unit_of(birth, death, count)};
+  sites.site = PD_NEW(work, rst_point, count);
+  sites.repeats = PD_NEW(work, int, count);
+  const size_t mark = pd_mark(work);
+  rst_point *const points = PD_NEW(work, rst_point, count);
+  for (size_t i = 0; i < count; i++) {
+    const double b = birth[i] / sites.unit, d = death[i] / sites.unit;
+    points[i] = (rst_point){{b < d ? b : d, fabs(d - b)}};
+  }
+  merge_sorted(work, points, &sites);
+  pd_release(work, mark);
+  if (count > 1)
+    measure_spread(&sites);
+  return sites;
+}

@@ -1,0 +1,31 @@
+/* A diagram in the model's coordinates, with repeated points merged into sites. */
+#ifndef PD_RST_SITES_H
+#define PD_RST_SITES_H
+
+#include "rst/rst.h"
+
+/* Axis 0 is the lower of birth and death, and axis 1 is the lifetime. */
+typedef struct {
+  double at[2];
+} rst_point;
+
+/* The sites are sorted by axis 0 and then axis 1, so nothing depends on the order of the rows. */
+typedef struct {
+  size_t count;
+  size_t points; /* counting repeats */
+  rst_point *site;
+  int *repeats;
+  double unit; /* a power of two: the diagram's values are the sites' times this */
+  double low[2], high[2], sd[2];
+  bool collinear;
+} rst_sites;
+
+rst_sites rst_sites_of(pd_work *work, const double *birth, const double *death, size_t count);
+
+/* The sites of the k points nearest to a point of each site, nearest first, k to a row. The other
+ * points of its own site come first, and a tie goes to the earlier site. Needs over k points. */
+int *rst_neighbours(pd_work *work, const rst_sites *sites, int k);
+
+double rst_distance(rst_point a, rst_point b);
+
+#endif
