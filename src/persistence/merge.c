@@ -50,7 +50,7 @@ pd_merges pd_new_merges(pd_work *work, const pd_lattice *lattice, const pd_slope
                         bool keep_idle) {
   pd_merges merges = {.found.pairs = PD_NEW(work, pd_node_pair, count_extrema(lattice, slope) + 1)};
   if (keep_idle)
-    merges.idle = PD_NEW(work, pd_arm, count_arms(lattice, slope) + 1);
+    merges.idle = PD_NEW(work, pd_idle_arm, count_arms(lattice, slope) + 1);
   return merges;
 }
 
@@ -138,12 +138,12 @@ void pd_merge_basins(pd_work *work, const pd_lattice *lattice, const pd_slope *s
   for (size_t i = 0; i < count; i++) {
     if (i % POLL_EVERY == POLL_EVERY - 1)
       pd_poll(work);
-    const bridge link = bridges[order[reversed ? count - 1 - i : i].item];
+    bridge *const crossed = &bridges[order[reversed ? count - 1 - i : i].item];
+    const bridge link = *crossed;
     const uint32_t a = find_root(basins, (uint32_t)link.end[0]);
     const uint32_t b = find_root(basins, (uint32_t)link.end[1]);
     if (a == b) {
-      if (merges->idle)
-        merges->idle[merges->idle_count++] = link.arm;
+      crossed->end[0] = ~(int32_t)merges->idle_count++;
       continue;
     }
     const bool a_older =
@@ -153,6 +153,10 @@ void pd_merge_basins(pd_work *work, const pd_lattice *lattice, const pd_slope *s
     const int32_t saddle = (int32_t)(link.arm / PD_DIRECTIONS);
     merges->found.pairs[merges->found.count++] =
         uphill ? (pd_node_pair){saddle, dying->node} : (pd_node_pair){dying->node, saddle};
+  }
+  for (size_t i = 0, idle = 0; merges->idle && i < arms; i++) {
+    merges->idle[idle] = (pd_idle_arm){bridges[i].arm, (uint32_t)~bridges[i].end[0]};
+    idle += bridges[i].end[0] < 0;
   }
   if (!uphill)
     merges->survivor = basins[find_root(basins, 1)].node;

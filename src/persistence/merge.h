@@ -16,10 +16,20 @@ typedef struct {
 /* A saddle and one component of its link, other than the first: node * PD_DIRECTIONS + seed. */
 typedef uint32_t pd_arm;
 
+static inline int32_t pd_arm_node(pd_arm arm) {
+  return (int32_t)(arm / PD_DIRECTIONS);
+}
+
+/* An arm that joined a basin to itself, and how many such came before it in the sweep. */
+typedef struct {
+  pd_arm arm;
+  uint32_t turn;
+} pd_idle_arm;
+
 typedef struct {
   pd_pair_list found;
-  int32_t survivor; /* going downhill, the first node of the filtration */
-  pd_arm *idle;     /* if not NULL, the arms that joined nothing, in the order of the sweep */
+  int32_t survivor;  /* going downhill, the first node of the filtration */
+  pd_idle_arm *idle; /* in the order of the nodes; NULL if not wanted */
   size_t idle_count;
 } pd_merges;
 

@@ -6,7 +6,7 @@
 
 #include "core/parallel.h"
 #include "core/sort.h"
-#include "persistence/merge.h"
+#include "persistence/loops.h"
 
 #include <math.h>
 
@@ -107,11 +107,14 @@ pd_diagram pd_persistence(pd_work *work, const double *values, const pd_shape *s
   grid.relief.down = new_slope(work, (size_t)grid.words);
   if (uphill)
     grid.relief.up = new_slope(work, (size_t)grid.words);
+  const bool loops = uphill && top == 2;
+  if (loops)
+    grid.relief.lower = PD_NEW(work, uint32_t, (size_t)grid.words * PD_WORD);
   pd_parallel_for(work, ((size_t)grid.words + WORDS_PER_TASK - 1) / WORDS_PER_TASK,
                   1e-9 * lattice->count, scan_task, &grid);
-  grid.merges[0] = pd_new_merges(work, lattice, &grid.relief.down, false);
+  grid.merges[0] = pd_new_merges(work, lattice, &grid.relief.down, loops);
   if (uphill)
-    grid.merges[1] = pd_new_merges(work, lattice, &grid.relief.up, false);
+    grid.merges[1] = pd_new_merges(work, lattice, &grid.relief.up, loops);
   pd_parallel_for(work, 1 + uphill, 1e-9 * lattice->count, merge_task, &grid);
 
   const int32_t first = grid.merges[0].survivor;
@@ -121,6 +124,12 @@ pd_diagram pd_persistence(pd_work *work, const double *values, const pd_shape *s
   pd_pair_list found[PD_MAX_RANK] = {grid.merges[0].found};
   if (uphill && top <= filtration->max_dimension)
     found[top] = grid.merges[1].found;
+  if (loops) {
+    found[1].count = grid.merges[0].idle_count;
+    found[1].pairs = PD_NEW(work, pd_node_pair, found[1].count);
+    pd_pair_loops(work, lattice, grid.relief.lower, &grid.merges[0], &grid.merges[1],
+                  found[1].pairs);
+  }
   pd_diagram diagram;
   for (int dimension = 0; dimension < PD_MAX_RANK; dimension++) {
     pd_pairs *const pairs = &diagram.dimension[dimension];

@@ -1,0 +1,117 @@
+/* Chains modulo 2 in one pool, added through a tree of bits, so that adding a short chain to a
+ * long one costs only the short one's length. */
+#include "persistence/chain.h"
+
+enum { POLL_EVERY = 1 << 17, AHEAD = 16 };
+
+pd_chains pd_new_chains(pd_work *work, size_t generators) {
+  pd_chains chains = {.work = work, .used = 1, .capacity = 8 * generators + 64};
+  chains.pool = PD_NEW(work, uint32_t, chains.capacity);
+  size_t words = generators;
+  do {
+    words = (words + 63) / 64;
+    chains.level[chains.levels++] = PD_NEW_ZERO(work, uint64_t, words);
+  } while (words > 1);
+  return chains;
+}
+
+static inline void toggle(const pd_chains *chains, uint32_t at) {
+  uint64_t changed = 1;
+  for (int level = 0; level < chains->levels; level++, at /= 64) {
+    uint64_t *const word = &chains->level[level][at / 64];
+    const uint64_t before = *word;
+    *word ^= changed << at % 64;
+    changed = (before == 0) != (*word == 0);
+  }
+}
+
+static bool sum_is_empty(const pd_chains *chains) {
+  return !chains->level[chains->levels - 1][0];
+}
+
+static uint32_t highest_in_sum(const pd_chains *chains) {
+  uint32_t at = 0;
+  for (int level = chains->levels - 1; level >= 0; level--)
+    at = 64 * at + 63 - (uint32_t)__builtin_clzll(chains->level[level][at]);
+  return at;
+}
+
+static uint32_t highest(const pd_chains *chains, pd_chain chain) {
+  return chain >= PD_SINGLE ? chain - PD_SINGLE : chains->pool[chain + 1];
+}
+
+static void add(pd_chains *chains, pd_chain chain) {
+  const uint32_t single[2] = {1, chain - PD_SINGLE};
+  const uint32_t *const list = chain >= PD_SINGLE ? single : chains->pool + chain;
+  for (uint32_t i = 1; i <= list[0]; i++)
+    toggle(chains, list[i]);
+  if ((chains->effort += list[0]) > POLL_EVERY) {
+    chains->effort = 0;
+    pd_poll(chains->work);
+  }
+}
+
+static void append(pd_chains *chains, uint32_t entry) {
+  if (chains->used == chains->capacity) {
+    chains->capacity *= 2;
+    chains->pool = pd_grow(chains->work, chains->pool, chains->capacity, sizeof *chains->pool);
+  }
+  chains->pool[chains->used++] = entry;
+}
+
+/* Empties the running sum into a chain. */
+static pd_chain take_sum(pd_chains *chains) {
+  const size_t start = chains->used;
+  if (start >= PD_SINGLE)
+    pd_fail(chains->work, PD_NO_MEMORY);
+  append(chains, 0);
+  while (!sum_is_empty(chains)) {
+    const uint32_t generator = highest_in_sum(chains);
+    toggle(chains, generator);
+    append(chains, generator);
+  }
+  const size_t length = chains->used - start - 1;
+  if (length > 1) {
+    chains->pool[start] = (uint32_t)length;
+    return (pd_chain)start;
+  }
+  chains->used = start;
+  return length ? chains->pool[start + 1] + PD_SINGLE : PD_EMPTY;
+}
+
+pd_chain pd_sum_chains(pd_chains *chains, pd_chain *terms, int count) {
+  int kept = 0;
+  for (int i = 0; i < count; i++) {
+    terms[kept] = terms[i];
+    kept += terms[i] != PD_EMPTY;
+  }
+  if (kept < 2)
+    return kept ? terms[0] : PD_EMPTY;
+  if (kept == 2 && terms[0] == terms[1])
+    return PD_EMPTY;
+  for (int i = 0; i < kept; i++)
+    add(chains, terms[i]);
+  return take_sum(chains);
+}
+
+void pd_find_pivots(pd_chains *chains, pd_chain *columns, size_t count) {
+  pd_chain *const reduced = PD_NEW_ZERO(chains->work, pd_chain, count); /* by pivot */
+  for (size_t i = 0; i < count; i++) {
+    if (i % POLL_EVERY == 0)
+      pd_poll(chains->work);
+    if (i + AHEAD < count && columns[i + AHEAD] < PD_SINGLE)
+      __builtin_prefetch(chains->pool + columns[i + AHEAD]);
+    pd_chain column = columns[i];
+    uint32_t pivot = highest(chains, column);
+    if (reduced[pivot]) {
+      add(chains, column);
+      do {
+        add(chains, reduced[pivot]);
+        pivot = highest_in_sum(chains);
+      } while (reduced[pivot]);
+      column = take_sum(chains);
+    }
+    reduced[pivot] = column;
+    columns[i] = pivot;
+  }
+}

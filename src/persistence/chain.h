@@ -1,0 +1,38 @@
+/* Sums of generators modulo 2, and the reduction of a matrix whose columns are such sums. */
+#ifndef PD_CHAIN_H
+#define PD_CHAIN_H
+
+#include "core/work.h"
+
+#include <stdint.h>
+
+/* A chain never changes, so it can be shared. It is empty, or one generator plus PD_SINGLE, or the
+ * place in the pool of a length followed by that many generators, the highest first. The values
+ * from PD_NO_CHAIN up are no chains, and are free for the caller's use. */
+typedef uint32_t pd_chain;
+#define PD_EMPTY 0U
+#define PD_SINGLE 0x80000000U
+#define PD_NO_CHAIN 0xFFFFFF00U
+
+enum { PD_MOST_LEVELS = 6 };
+
+/* The running sum is a tree of 64-bit words, each bit telling whether the word below has any. */
+typedef struct {
+  pd_work *work;
+  uint32_t *pool;
+  size_t used, capacity;
+  uint64_t *level[PD_MOST_LEVELS];
+  int levels;
+  size_t effort; /* since the last poll */
+} pd_chains;
+
+pd_chains pd_new_chains(pd_work *work, size_t generators);
+
+/* Reorders `terms`. */
+pd_chain pd_sum_chains(pd_chains *chains, pd_chain *terms, int count);
+
+/* Reduces `count` independent columns over as many generators from left to right, and replaces
+ * each by its pivot: the highest generator left in it. */
+void pd_find_pivots(pd_chains *chains, pd_chain *columns, size_t count);
+
+#endif

@@ -1,0 +1,194 @@
+/* Dimension 1 in three dimensions, from the saddles that union-find left idle.
+ *
+ * An idle downhill arm is an edge that opens a loop: a generator. An idle uphill arm caps a circle
+ * in its node's lower link, and so closes a loop: a column. To write the circle in generators, each
+ * edge slides down a discrete gradient. An edge belongs to its higher node, and the gradient there
+ * is a spanning forest of the lower link. The edge to a root is a generator or counts as nothing;
+ * any other equals the rest of the face that it spans with the edge to its parent. Only edges under
+ * some circle are visited, each once. Reducing the columns then gives the pairs. */
+#include "persistence/loops.h"
+
+#include "persistence/chain.h"
+#include "persistence/star.h"
+
+enum { ORIGIN = 13, POLL_EVERY = 1 << 16 };
+
+typedef struct {
+  int32_t node;
+  int direction;
+  uint32_t slot;
+} edge;
+
+/* An edge that waits for the other edges of its face. */
+typedef struct {
+  uint32_t slot;
+  edge sides[3];
+} face;
+
+/* A visited node has a run of slots, one for each edge that it owns. A slot holds the edge's chain
+ * or, until that is known, PD_NO_CHAIN plus the direction of its parent. */
+typedef struct {
+  const pd_lattice *lattice;
+  const uint32_t *lower;
+  pd_star star[2]; /* away from a hub, and at one */
+  uint64_t *visited;
+  uint32_t *first_slot;
+  pd_chain *slots;
+  uint32_t slot_count;
+  face *waiting;
+  size_t most_waiting, steps;
+  pd_chains chains;
+} gradient;
+
+/* Without a compiler flag, the built-in is a library call on x86. */
+static inline uint32_t count_bits(uint32_t bits) {
+  bits -= bits >> 1 & 0x55555555;
+  bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+  return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
+}
+
+static inline const pd_star *star_at(const gradient *field, uint32_t lower) {
+  return &field->star[(lower & PD_HUB) != 0];
+}
+
+static inline uint32_t place_among(uint32_t owned, int direction) {
+  return count_bits(owned & ((1U << direction) - 1));
+}
+
+/* Grows a tree from the first direction of each component. Two edges of a cubical complex span a
+ * face only if its fourth node is lower too. */
+static void visit(gradient *field, int32_t node) {
+  const uint32_t lower = field->lower[node];
+  const pd_star *const star = star_at(field, lower);
+  const uint32_t owned = lower & star->joined;
+  pd_chain *const slots = field->slots + field->slot_count;
+  field->visited[node / PD_WORD] |= (uint64_t)1 << node % PD_WORD;
+  field->first_slot[node] = field->slot_count;
+  field->slot_count += count_bits(owned);
+  uint32_t unseen = owned, open = 0, seen = 0;
+  for (; unseen; unseen &= ~seen) {
+    const int direction = __builtin_ctz(open ? open : unseen);
+    uint32_t near = star->near[direction];
+    if (field->lattice->cubical)
+      near &= (uint32_t)((uint64_t)lower << ORIGIN >> direction);
+    slots[place_among(owned, direction)] =
+        open ? PD_NO_CHAIN + (pd_chain)__builtin_ctz(near & seen) : PD_EMPTY;
+    seen |= 1U << direction;
+    open = (open | (near & owned)) & ~seen;
+  }
+}
+
+static inline edge owned_edge(gradient *field, int32_t node, int direction) {
+  if (!(field->visited[node / PD_WORD] >> node % PD_WORD & 1))
+    visit(field, node);
+  const uint32_t lower = field->lower[node];
+  const uint32_t place = place_among(lower & star_at(field, lower)->joined, direction);
+  return (edge){node, direction, field->first_slot[node] + place};
+}
+
+/* The edge between two neighbours of `centre`. */
+static inline edge far_edge(gradient *field, int32_t centre, int from, int to) {
+  const int32_t *const offset = field->lattice->offset;
+  const bool owns = field->lower[centre + offset[from]] >> (ORIGIN + to - from) & 1;
+  const int higher = owns ? from : to, other = from + to - higher;
+  return owned_edge(field, centre + offset[higher], ORIGIN + other - higher);
+}
+
+static face face_under(gradient *field, edge top) {
+  const int parent = (int)(field->slots[top.slot] - PD_NO_CHAIN);
+  face under = {top.slot, {owned_edge(field, top.node, parent)}};
+  if (field->lattice->cubical) {
+    const int corner = top.direction + parent - ORIGIN;
+    under.sides[1] = far_edge(field, top.node, top.direction, corner);
+    under.sides[2] = far_edge(field, top.node, parent, corner);
+  } else {
+    under.sides[1] = far_edge(field, top.node, top.direction, parent);
+  }
+  return under;
+}
+
+/* A depth-first search on a stack of its own, since a path may be as long as the grid is large. */
+static pd_chain chain_of(pd_work *work, gradient *field, edge wanted) {
+  pd_chain *const slots = field->slots;
+  if (slots[wanted.slot] < PD_NO_CHAIN)
+    return slots[wanted.slot];
+  const int sides = field->lattice->cubical ? 3 : 2;
+  size_t depth = 0;
+  field->waiting[depth++] = face_under(field, wanted);
+  while (depth) {
+    if (++field->steps % POLL_EVERY == 0)
+      pd_poll(work);
+    const face *const top = &field->waiting[depth - 1];
+    pd_chain terms[3];
+    int known = 0;
+    while (known < sides && (terms[known] = slots[top->sides[known].slot]) < PD_NO_CHAIN)
+      known++;
+    if (known == sides) {
+      slots[top->slot] = pd_sum_chains(&field->chains, terms, sides);
+      depth--;
+      continue;
+    }
+    field->waiting[depth] = face_under(field, top->sides[known]);
+    if (++depth == field->most_waiting)
+      field->waiting = pd_grow(work, field->waiting, field->most_waiting *= 2, sizeof(face));
+  }
+  return slots[wanted.slot];
+}
+
+static pd_chain column_of(pd_work *work, gradient *field, int32_t node, int seed) {
+  const pd_star *const star = star_at(field, field->lower[node]);
+  pd_chain terms[PD_MOST_FAR_EDGES];
+  int count = 0;
+  for (uint64_t rest = pd_circle_round(star, field->lower[node], seed); rest; rest &= rest - 1) {
+    const uint8_t *const ends = star->far[__builtin_ctzll(rest)];
+    terms[count++] = chain_of(work, field, far_edge(field, node, ends[0], ends[1]));
+  }
+  return pd_sum_chains(&field->chains, terms, count);
+}
+
+static void start_gradient(pd_work *work, gradient *field) {
+  const size_t nodes = (size_t)field->lattice->count;
+  const bool cubical = field->lattice->cubical;
+  field->star[0] = pd_new_star(cubical, false);
+  if (!cubical)
+    field->star[1] = pd_new_star(false, true);
+  field->visited = PD_NEW_ZERO(work, uint64_t, nodes / PD_WORD + 1);
+  field->first_slot = PD_NEW(work, uint32_t, nodes);
+  field->slots = PD_NEW(work, pd_chain, (cubical ? 3 : 6) * nodes);
+  field->most_waiting = 256;
+  field->waiting = PD_NEW(work, face, field->most_waiting);
+}
+
+void pd_pair_loops(pd_work *work, const pd_lattice *lattice, const uint32_t *lower,
+                   const pd_merges *down, const pd_merges *up, pd_node_pair *pairs) {
+  const size_t count = down->idle_count;
+  if (!count)
+    return;
+  const size_t mark = pd_mark(work);
+  gradient field = {.lattice = lattice, .lower = lower, .chains = pd_new_chains(work, count)};
+  pd_chain *const columns = PD_NEW(work, pd_chain, count);
+  const size_t gradient_mark = pd_mark(work);
+  start_gradient(work, &field);
+  for (size_t i = 0; i < count; i++) {
+    if (i % POLL_EVERY == 0)
+      pd_poll(work);
+    const pd_idle_arm arm = down->idle[i];
+    const edge generator = owned_edge(&field, pd_arm_node(arm.arm), arm.arm % PD_DIRECTIONS);
+    field.slots[generator.slot] = PD_SINGLE + arm.turn;
+  }
+  for (size_t i = 0; i < count; i++) {
+    if (i % POLL_EVERY == 0)
+      pd_poll(work);
+    const pd_idle_arm arm = up->idle[i];
+    const size_t place = count - 1 - arm.turn;
+    columns[place] = column_of(work, &field, pd_arm_node(arm.arm), arm.arm % PD_DIRECTIONS);
+  }
+  pd_release(work, gradient_mark);
+  pd_find_pivots(&field.chains, columns, count);
+  for (size_t i = 0; i < count; i++)
+    pairs[down->idle[i].turn].birth = pd_arm_node(down->idle[i].arm);
+  pd_poll(work);
+  for (size_t i = 0; i < count; i++)
+    pairs[columns[count - 1 - up->idle[i].turn]].death = pd_arm_node(up->idle[i].arm);
+  pd_release(work, mark);
+}
