@@ -1,2 +1,5 @@
 /* The vector kernels of this stage. */
-#include "simd/vector.h"
+#include "distance/cost_kernels.h"
+
+#include "distance/bottleneck_kernels.h"
+#include "distance/hungarian_kernels.h"

@@ -1,0 +1,116 @@
+max_matched_points <- 2e6
+max_distances <- 5e8
+
+#' Wasserstein and bottleneck distances between persistence diagrams
+#'
+#' The exact distance between two diagrams, between all pairs in a list, or between two lists.
+#'
+#' @details
+#' A matching sends each point either to a point of the other diagram or to the diagonal, and a
+#' pair costs its length in the ground norm. The Wasserstein distance of order `p` is the least
+#' `sum(cost^p)^(1 / p)` over all matchings, and the bottleneck distance is the least `max(cost)`.
+#' Both are metrics. `TDA::wasserstein()` and the paper take no root, so they give the `p`-th power
+#' of this distance.
+#'
+#' Repeated points count as often as they occur, and points on the diagonal not at all. Points with
+#' an infinite end match each other in sorted order; if their numbers differ, the distance is `Inf`.
+#' An essential class with a finite death, as on a grid, is an ordinary point. A sublevel diagram
+#' cannot be compared with a superlevel one. Swapping two diagrams or reordering their rows changes
+#' no bit of the result.
+#'
+#' @section Method:
+#' The Wasserstein distance comes from the Hungarian method, as shortest augmenting paths with dual
+#' variables. Costs are computed when needed, so memory is linear in the number of points. Large
+#' diagrams use a spatial index, and an auction supplies the starting duals. The bottleneck distance
+#' comes from augmenting paths under a rising threshold. Neither is an approximation: the only
+#' error is rounding, for any `p` and any scale of values.
+#'
+#' Lists are computed on threads, or on the workers of a [future::plan()]; see [pdcompare-package].
+#'
+#' @section Limits:
+#' A diagram may have 2 million points in a dimension, and one call may return 500 million
+#' distances in each. Orders other than 1, 2 and `Inf`, and norms other than `Inf`, take several
+#' times as long.
+#'
+#' @param x,y A diagram in any form that [as_pd_diagram()] reads, or a list of diagrams. Leave `y`
+#'   as `NULL` to compare the diagrams of the list `x` with each other.
+#' @param method A string: `"wasserstein"` or `"bottleneck"`.
+#' @param p A number of at least 1: the order of the Wasserstein distance. `Inf` gives the
+#'   bottleneck distance.
+#' @param dimension Whole numbers: the homology dimensions to compare, each by itself.
+#' @param norm A number of at least 1: the ground norm in the plane. `Inf` is the sup norm and 2 the
+#'   Euclidean one.
+#' @return For two diagrams, a number. For one list, a [`dist`][stats::dist] object labelled with
+#'   the list's names. For two lists, or a list and a diagram, a matrix with a row for each diagram
+#'   of `x` and a column for each of `y`. Several dimensions give a vector of numbers or a list of
+#'   the others, named `H0`, `H1` and so on.
+#' @seealso [pd_matching()] for the matched pairs, and [pd_group_test()] for a test between groups.
+#' @examples
+#' x <- cbind(birth = c(0, 1, 2), death = c(4, 2, 2.5))
+#' y <- cbind(birth = c(0, 1.2), death = c(5, 2.1))
+#' pd_distance(x, y)
+#' pd_distance(x, y, p = 1, norm = 2)
+#' pd_distance(x, y, "bottleneck")
+#'
+#' diagrams <- list(x = x, y = y, wide = 2 * x, narrow = y / 2)
+#' pd_distance(diagrams)
+#' plot(hclust(pd_distance(diagrams)))
+#' pd_distance(diagrams[1:2], diagrams[3:4])
+#' @export
+pd_distance <- function(x, y = NULL, method = c("wasserstein", "bottleneck"), p = 2, dimension = 0,
+                        norm = Inf) {
+  call <- environment()
+  metric <- read_metric(method, p, dimension, norm, call)
+  if (is.null(y) || is_diagram_list(x) || is_diagram_list(y)) {
+    tables <- distance_tables(x, y, metric, call)
+    return(if (length(tables) == 1L) tables[[1L]] else tables)
+  }
+  pair <- read_pair(x, y, metric, call)
+  distance <- .Call(C_distance, pair[[1L]], pair[[2L]], metric)
+  if (length(distance) > 1L) names(distance) <- paste0("H", metric$dimension)
+  distance
+}
+
+# The arguments that define a distance, as C reads them.
+read_metric <- function(method, p, dimension, norm, call, dimensions = NULL) {
+  method <- check_choice(method, c("wasserstein", "bottleneck"), call = call)
+  p <- check_number(p, min = 1, finite = FALSE, call = call)
+  list(
+    p = if (method == "bottleneck") Inf else p,
+    norm = check_number(norm, min = 1, finite = FALSE, call = call),
+    dimension = check_whole(dimension, min = 0L, lengths = dimensions, call = call)
+  )
+}
+
+describe_metric <- function(metric) {
+  paste0(
+    if (metric$p == Inf) "bottleneck distance" else paste0(metric$p, "-Wasserstein distance"),
+    if (metric$norm < Inf) paste0(" (L", metric$norm, " ground norm)"),
+    " in ", paste0("H", metric$dimension, collapse = " and ")
+  )
+}
+
+read_pair <- function(x, y, metric, call) {
+  pair <- list(read_diagram(x, "x", call), read_diagram(y, "y", call))
+  if (!identical(attr(pair[[1L]], "superlevel"), attr(pair[[2L]], "superlevel"))) {
+    check_same_direction(pair, call)
+  }
+  check_matchable(pair[[1L]], metric, "x", call)
+  check_matchable(pair[[2L]], metric, "y", call)
+  pair
+}
+
+check_matchable <- function(diagram, metric, arg, call) {
+  dimension <- .subset2(diagram, "dimension")
+  if (length(dimension) <= max_matched_points) {
+    return()
+  }
+  count <- max(tabulate(match(dimension, metric$dimension)))
+  if (count > max_matched_points) {
+    pd_abort(c(
+      "{.arg {arg}} has {format(count, big.mark = ',')} points in one dimension, and the limit is \\
+       {format(max_matched_points, big.mark = ',', scientific = FALSE)}.",
+      i = "Drop the shortest pairs, or smooth the data more."
+    ), call = call)
+  }
+}

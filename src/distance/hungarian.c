@@ -1,0 +1,294 @@
+/* The Hungarian method, as shortest augmenting paths with duals, for points with multiplicities.
+ *
+ * The diagonal is no row or column: it takes any number of points, and its dual is 0. Each point of
+ * x is sent, by Dijkstra's search over the slacks, either to a point of y that has a spare copy or
+ * to the diagonal. The points of y that are left over, but whose duals do not yet pay for the
+ * diagonal, are then sent in the same way. Duals thus grow only as far as the answer does, which
+ * keeps it exact beside costs that are far larger. Costs are computed when needed, and with an
+ * index only in the boxes that could shorten the path. Linear memory; cubic time at worst. */
+#include "distance/hungarian.h"
+
+#include <string.h>
+
+enum { NONE = -1, SCANS_PER_POLL = 64 };
+
+/* Path lengths that differ by less than this share of the largest dual are tied. */
+static const double TIE = 0x1p-50;
+
+/* Copies of a source that are matched to one target. Each target has a list of its flows. */
+typedef struct {
+  int source, amount, next;
+} flow;
+
+typedef struct {
+  int point;
+  double length, weight;
+} visit;
+
+/* One pass, from the sources to the targets. */
+typedef struct {
+  pd_work *work;
+  const pd_cost *cost;
+  pd_side *sources, *targets;
+  int *source_spare, *target_spare; /* copies that are not matched to a point */
+  flow *flows;
+  int *first_flow, unused_flow, flow_count;
+  int *via_target, *via_flow; /* how the search reached each source; via_target is NONE if not */
+  visit *reached, *settled;   /* sources and targets */
+  int reached_count, settled_count;
+  int leaving; /* the source that goes to the diagonal at the end of the path, if one does */
+  pd_frontier frontier;
+  double radius; /* how far a search with an index looks at first */
+  double largest_dual, budget;
+  unsigned scans;
+} pass;
+
+static double larger(double a, double b) {
+  return a > b ? a : b;
+}
+
+static void fill(double *values, int count, double value) {
+  for (int k = 0; k < count; k++)
+    values[k] = value;
+}
+
+static pd_frontier new_frontier(pd_work *work, const pd_side *targets, const int *spare) {
+  const int leaves = pd_fans(targets->count), size = leaves * PD_FAN;
+  pd_frontier frontier = {.key = PD_NEW_ZERO(work, double, 2 * (size_t)size),
+                          .has_spare = PD_NEW_ZERO(work, uint32_t, leaves)};
+  frontier.from = frontier.key + size;
+  fill(frontier.key, size, INFINITY);
+  for (int j = 0; j < targets->count; j++)
+    frontier.has_spare[j / PD_FAN] |= (uint32_t)(spare[j] > 0) << j % PD_FAN;
+  if (targets->groups) {
+    const int boxes = (targets->groups + pd_fans(targets->groups)) * PD_FAN;
+    frontier.leaf_key = PD_NEW(work, double, boxes);
+    frontier.group_key = frontier.leaf_key + targets->groups * PD_FAN;
+    fill(frontier.leaf_key, boxes, INFINITY);
+    frontier.touched = PD_NEW(work, int, leaves + 1);
+    frontier.is_touched = PD_NEW_ZERO(work, bool, leaves);
+  }
+  return frontier;
+}
+
+static void clear_frontier(pd_frontier *frontier, const pd_side *targets) {
+  for (int leaf = 0; !targets->groups && leaf < pd_fans(targets->count); leaf++)
+    fill(frontier->key + leaf * PD_FAN, PD_FAN, INFINITY);
+  while (frontier->touched_count) {
+    const int leaf = frontier->touched[--frontier->touched_count];
+    fill(frontier->key + leaf * PD_FAN, PD_FAN, INFINITY);
+    frontier->leaf_key[leaf] = frontier->group_key[leaf / PD_FAN] = INFINITY;
+    frontier->is_touched[leaf] = false;
+  }
+}
+
+static void add_flow(pass *self, int source, int target, int amount) {
+  int f = self->first_flow[target];
+  while (f != NONE && self->flows[f].source != source)
+    f = self->flows[f].next;
+  if (f != NONE) {
+    self->flows[f].amount += amount;
+    return;
+  }
+  f = self->unused_flow;
+  if (f == NONE)
+    f = self->flow_count++;
+  else
+    self->unused_flow = self->flows[f].next;
+  self->flows[f] = (flow){source, amount, self->first_flow[target]};
+  self->first_flow[target] = f;
+}
+
+static void reduce_flow(pass *self, int f, int target, int amount) {
+  self->flows[f].amount -= amount;
+  if (self->flows[f].amount)
+    return;
+  int *link = &self->first_flow[target];
+  while (*link != f)
+    link = &self->flows[*link].next;
+  *link = self->flows[f].next;
+  self->flows[f].next = self->unused_flow;
+  self->unused_flow = f;
+}
+
+static void reach(pass *self, int source, double length) {
+  const pd_side *const sources = self->sources;
+  pd_frontier *const frontier = &self->frontier;
+  const double weight = sources->weight[source];
+  self->reached[self->reached_count++] = (visit){source, length, weight};
+  const double to_diagonal = length + (sources->diagonal[source] + weight);
+  if (to_diagonal < frontier->limit) {
+    frontier->limit = to_diagonal;
+    frontier->end = NONE;
+    self->leaving = source;
+  }
+  PD_DISPATCH(pd_scan)(self->cost, sources, source, length + weight, self->targets, frontier);
+  if (++self->scans % SCANS_PER_POLL == 0)
+    pd_poll(self->work);
+}
+
+/* A settled target gets an infinite weight, which hides it from the rest of the search. */
+static void search(pass *self, int root, double radius) {
+  pd_frontier *const frontier = &self->frontier;
+  pd_side *const targets = self->targets;
+  const double tie = TIE * self->largest_dual;
+  frontier->limit = radius;
+  frontier->end = self->leaving = NONE;
+  self->reached_count = self->settled_count = 0;
+  self->via_target[root] = 0;
+  reach(self, root, 0);
+  for (int j; (j = frontier->nearest) != NONE && frontier->key[j] + tie < frontier->limit;) {
+    const double length = frontier->key[j];
+    const int reached_before = self->reached_count;
+    self->settled[self->settled_count++] = (visit){j, length, targets->weight[j]};
+    targets->weight[j] = INFINITY;
+    PD_DISPATCH(pd_settle)(targets, frontier, j);
+    for (int f = self->first_flow[j]; f != NONE; f = self->flows[f].next) {
+      const int source = self->flows[f].source;
+      if (self->via_target[source] != NONE)
+        continue;
+      self->via_target[source] = j;
+      self->via_flow[source] = f;
+      reach(self, source, length);
+    }
+    if (self->reached_count == reached_before)
+      PD_DISPATCH(pd_find_nearest)(targets, frontier);
+  }
+}
+
+/* Moves as many copies as the path can carry. */
+static void augment(pass *self, int root) {
+  pd_frontier *const frontier = &self->frontier;
+  const int end = frontier->end, last = end == NONE ? self->leaving : (int)frontier->from[end];
+  int amount = self->source_spare[root];
+  if (end != NONE && self->target_spare[end] < amount)
+    amount = self->target_spare[end];
+  for (int i = last; i != root && amount > 1; i = (int)frontier->from[self->via_target[i]])
+    if (self->flows[self->via_flow[i]].amount < amount)
+      amount = self->flows[self->via_flow[i]].amount;
+  for (int i = last; i != root;) {
+    const int j = self->via_target[i];
+    reduce_flow(self, self->via_flow[i], j, amount);
+    i = (int)frontier->from[j];
+    add_flow(self, i, j, amount);
+  }
+  self->source_spare[root] -= amount;
+  if (end == NONE) {
+    self->source_spare[last] += amount;
+    self->sources->weight[last] = -self->sources->diagonal[last];
+    return;
+  }
+  add_flow(self, last, end, amount);
+  self->target_spare[end] -= amount;
+  if (!self->target_spare[end])
+    frontier->has_spare[end / PD_FAN] &= ~((uint32_t)1 << end % PD_FAN);
+}
+
+/* Makes the paths found tight. The root's weight may have started anywhere. */
+static void update_weights(pass *self) {
+  const double limit = self->frontier.limit;
+  for (const visit *v = self->settled; v < self->settled + self->settled_count; v++)
+    self->targets->weight[v->point] = v->weight + larger(limit - v->length, 0);
+  for (const visit *v = self->reached + 1; v < self->reached + self->reached_count; v++)
+    self->sources->weight[v->point] = v->weight - larger(limit - v->length, 0);
+  const double dual = limit - self->reached->weight;
+  self->sources->weight[self->reached->point] = -dual;
+  self->largest_dual = larger(fabs(dual), self->largest_dual);
+}
+
+/* A search that finds no path within its radius still moves the duals that far. */
+static void send(pass *self, int root) {
+  search(self, root, self->targets->groups ? self->radius : INFINITY);
+  update_weights(self);
+  const double limit = self->frontier.limit;
+  if (self->frontier.end != NONE || self->leaving != NONE) {
+    augment(self, root);
+    self->radius = isinf(self->radius) ? 4 * limit : larger(4 * limit, 0.95 * self->radius);
+    self->radius = larger(self->radius, 1e-9 * self->largest_dual + 1e-300);
+  } else {
+    self->radius *= 16;
+  }
+  for (int k = 0; k < self->reached_count; k++)
+    self->via_target[self->reached[k].point] = NONE;
+  clear_frontier(&self->frontier, self->targets);
+  self->budget -= self->reached_count;
+}
+
+static bool is_waiting(const pass *self, int source) {
+  return self->source_spare[source] &&
+         self->sources->diagonal[source] + self->sources->weight[source] > 0;
+}
+
+static bool send_all(pass *self) {
+  self->frontier = new_frontier(self->work, self->targets, self->target_spare);
+  self->radius = INFINITY;
+  pd_weigh_boxes(self->targets);
+  for (int i = 0; i < self->sources->count; i++)
+    while (is_waiting(self, i)) {
+      if (self->budget < 0)
+        return false;
+      send(self, i);
+    }
+  return true;
+}
+
+/* Sources become targets and targets sources. */
+static void turn_round(pass *self) {
+  const pass old = *self;
+  self->sources = old.targets;
+  self->targets = old.sources;
+  self->source_spare = old.target_spare;
+  self->target_spare = old.source_spare;
+  self->first_flow = old.via_flow;
+  self->via_flow = old.first_flow;
+  memset(self->first_flow, NONE, (size_t)self->targets->count * sizeof(int));
+  for (int j = 0; j < old.targets->count; j++)
+    for (int f = old.first_flow[j], next; f != NONE; f = next) {
+      const int i = self->flows[f].source;
+      next = self->flows[f].next;
+      self->flows[f] = (flow){j, self->flows[f].amount, self->first_flow[i]};
+      self->first_flow[i] = f;
+    }
+}
+
+/* The targets are x by now. Spends the sources' counts of spare copies. */
+static void list_partners(pass *self, int *partner) {
+  const pd_side *const x = self->targets, *const y = self->sources;
+  for (int i = 0; i < x->count; i++) {
+    int *next = partner + x->first[i];
+    for (int f = self->first_flow[i]; f != NONE; f = self->flows[f].next)
+      for (int copy = 0, j = self->flows[f].source; copy < self->flows[f].amount; copy++)
+        *next++ = y->first[j] + self->source_spare[j]++;
+    for (int copy = 0; copy < self->target_spare[i]; copy++)
+      *next++ = PD_UNMATCHED;
+  }
+}
+
+bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, double budget,
+                  int *partner) {
+  const size_t mark = pd_mark(work), size = (size_t)(x->count > y->count ? x->count : y->count);
+  int *const integers = PD_NEW(work, int, 5 * size);
+  pass self = {.work = work, .cost = cost, .sources = x, .targets = y, .budget = budget};
+  self.source_spare = memcpy(integers, x->copies, (size_t)x->count * sizeof(int));
+  self.target_spare = memcpy(integers + size, y->copies, (size_t)y->count * sizeof(int));
+  self.via_flow = integers + 2 * size;
+  self.first_flow = memset(integers + 3 * size, NONE, 2 * size * sizeof(int));
+  self.via_target = integers + 4 * size;
+  self.unused_flow = NONE;
+  self.reached = PD_NEW(work, visit, 2 * size);
+  self.settled = self.reached + size;
+  size_t copies = 0;
+  for (int i = 0; i < x->count; i++)
+    copies += (size_t)x->copies[i];
+  self.flows = PD_NEW(work, flow, copies);
+
+  bool solved = send_all(&self);
+  if (solved) {
+    turn_round(&self);
+    solved = send_all(&self);
+  }
+  if (solved)
+    list_partners(&self, partner);
+  pd_release(work, mark);
+  return solved;
+}

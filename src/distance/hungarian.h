@@ -1,0 +1,37 @@
+/* The Hungarian method, and the frontier of its searches. */
+#ifndef PD_HUNGARIAN_H
+#define PD_HUNGARIAN_H
+
+#include "distance/side.h"
+
+/* Minimises the total cost, starting from the weights of y, which must be at least minus its
+ * diagonal costs. Sets `partner` as pd_wasserstein() does, or gives up and returns false once it
+ * has scanned `budget` points. The weights of both sides are changed either way. */
+bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, double budget,
+                  int *partner);
+
+/* What a search knows of the side that it looks at, the targets. */
+typedef struct {
+  double *key;  /* the shortest path to each target so far; infinite once the target is settled */
+  double *from; /* the source at the end of that path, as a double for the vector code's sake */
+  double *leaf_key, *group_key; /* with an index, the least keys */
+  uint32_t *has_spare;          /* a bit for each target at which a path may end */
+  int *touched, touched_count;  /* with an index, the leaves that have finite keys */
+  bool *is_touched;
+  double limit; /* the shortest complete path so far */
+  int end;      /* its last target, if it ends at one */
+  int nearest;  /* the target with the least key, if that is below the limit; otherwise -1 */
+} pd_frontier;
+
+/* Extends the paths through one source. `offset` is the length up to it plus its weight. */
+PD_DECLARE_KERNEL(void, pd_scan,
+                  (const pd_cost *cost, const pd_side *sources, int source, double offset,
+                   const pd_side *targets, pd_frontier *frontier));
+
+/* Takes a target off the frontier. */
+PD_DECLARE_KERNEL(void, pd_settle, (const pd_side *targets, pd_frontier *frontier, int target));
+
+/* Sets `nearest`, as a scan does. */
+PD_DECLARE_KERNEL(void, pd_find_nearest, (const pd_side *targets, pd_frontier *frontier));
+
+#endif

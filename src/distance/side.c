@@ -1,0 +1,139 @@
+/* Lays out one side of a matching problem. The index is a k-d tree, cut across the longer edge of
+ * each cell at a whole number of leaves or groups, of which only those two levels are kept.
+ * O(n log n) time with an index and linear time without. */
+#include "distance/side.h"
+
+#include "core/sort.h"
+
+#include <float.h>
+
+pd_cost pd_new_cost(double p, double norm, double scale) {
+  const bool plain = isinf(norm) && scale >= DBL_MIN && (p == 1 || p == 2);
+  const pd_cost_form form = !plain ? PD_ANY_COST : p == 1 ? PD_SUP_LINEAR : PD_SUP_SQUARE;
+  return (pd_cost){form, p, norm, scale, 1 / scale};
+}
+
+/* The same items in order of birth and in order of death. */
+typedef struct {
+  const double *value[2];
+  int *order[2], *scratch;
+  bool *is_low;
+} sorted_twice;
+
+static void split_cell(pd_work *work, const sorted_twice *cell, int start, int end) {
+  const int count = end - start, unit = count > PD_FAN * PD_FAN ? PD_FAN * PD_FAN : PD_FAN;
+  if (count <= PD_FAN)
+    return;
+  if (unit > PD_FAN)
+    pd_poll(work);
+  double extent[2];
+  for (int axis = 0; axis < 2; axis++)
+    extent[axis] =
+        cell->value[axis][cell->order[axis][end - 1]] - cell->value[axis][cell->order[axis][start]];
+  const int *const along = cell->order[extent[1] > extent[0]];
+  int *const across = cell->order[extent[1] <= extent[0]];
+  const int middle = start + (count + unit - 1) / unit / 2 * unit;
+  for (int k = start; k < end; k++)
+    cell->is_low[along[k]] = k < middle;
+  for (int k = start, low = start, high = middle; k < end; k++) {
+    const bool is_low = cell->is_low[across[k]];
+    cell->scratch[is_low ? low : high] = across[k];
+    low += is_low;
+    high += !is_low;
+  }
+  memcpy(across + start, cell->scratch + start, (size_t)count * sizeof *across);
+  split_cell(work, cell, start, middle);
+  split_cell(work, cell, middle, end);
+}
+
+static void order_in_space(pd_work *work, const pd_points *points, int *items, int count) {
+  const size_t mark = pd_mark(work);
+  const sorted_twice cell = {{points->birth, points->death},
+                             {PD_NEW(work, int, count), items},
+                             PD_NEW(work, int, count),
+                             PD_NEW(work, bool, points->count)};
+  pd_keyed *const entries = PD_NEW(work, pd_keyed, count);
+  for (int axis = 0; axis < 2; axis++) {
+    for (int k = 0; k < count; k++)
+      entries[k] = (pd_keyed){pd_key(cell.value[axis][items[k]]), (uint64_t)items[k]};
+    pd_sort(work, entries, (size_t)count);
+    for (int k = 0; k < count; k++)
+      cell.order[axis][k] = (int)entries[k].item;
+  }
+  split_cell(work, &cell, 0, count);
+  pd_release(work, mark);
+}
+
+/* The least of each fan of values, or with a sign of -1 the greatest. */
+static void fan_extremes(const double *values, int count, double sign, double *extremes) {
+  for (int start = 0; start < count; start += PD_FAN) {
+    double least = INFINITY;
+    for (int k = start; k < start + PD_FAN && k < count; k++)
+      least = sign * values[k] < least ? sign * values[k] : least;
+    extremes[start / PD_FAN] = sign * least;
+  }
+}
+
+static pd_boxes enclose(pd_work *work, const pd_boxes *inner, int count) {
+  const size_t size = (size_t)pd_fans(pd_fans(count)) * PD_FAN;
+  double *const values = PD_NEW_ZERO(work, double, 5 * size);
+  const pd_boxes boxes = {values, values + size, values + 2 * size, values + 3 * size,
+                          values + 4 * size};
+  fan_extremes(inner->low_birth, count, 1, boxes.low_birth);
+  fan_extremes(inner->high_birth, count, -1, boxes.high_birth);
+  fan_extremes(inner->low_death, count, 1, boxes.low_death);
+  fan_extremes(inner->high_death, count, -1, boxes.high_death);
+  for (size_t k = (size_t)pd_fans(count); k < size; k++)
+    boxes.weight[k] = INFINITY;
+  return boxes;
+}
+
+void pd_weigh_boxes(pd_side *side) {
+  if (!side->groups)
+    return;
+  fan_extremes(side->weight, side->count, 1, side->leaf.weight);
+  fan_extremes(side->leaf.weight, pd_fans(side->count), 1, side->group.weight);
+}
+
+static bool repeats_previous(const pd_points *points, int i) {
+  return points->birth[i] == points->birth[i - 1] && points->death[i] == points->death[i - 1];
+}
+
+pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost, int options) {
+  const bool merge = options & PD_MERGE_REPEATS;
+  pd_side side = {.first = PD_NEW(work, int, 2 * (size_t)points->count)};
+  side.copies = side.first + points->count;
+  for (int i = 0; i < points->count; i++)
+    if (!merge || i == 0 || !repeats_previous(points, i))
+      side.first[side.count++] = i;
+  if (options & PD_INDEXED)
+    order_in_space(work, points, side.first, side.count);
+
+  const size_t size = (size_t)pd_fans(side.count) * PD_FAN;
+  side.birth = PD_NEW_ZERO(work, double, 4 * size);
+  side.death = side.birth + size;
+  side.diagonal = side.death + size;
+  side.weight = side.diagonal + size;
+  const double factor = pd_gap_factor(cost->norm);
+  for (int k = 0; k < side.count; k++) {
+    const int i = side.first[k];
+    int end = i + 1;
+    while (merge && end < points->count && repeats_previous(points, end))
+      end++;
+    side.copies[k] = end - i;
+    side.birth[k] = points->birth[i];
+    side.death[k] = points->death[i];
+    side.diagonal[k] = factor * points->gap[i];
+  }
+  for (size_t k = (size_t)side.count; k < size; k++)
+    side.weight[k] = INFINITY;
+  PD_DISPATCH(pd_length_costs)(cost, side.diagonal, side.count);
+
+  if (options & PD_INDEXED) {
+    const pd_boxes singles = {side.birth, side.birth, side.death, side.death, side.weight};
+    side.groups = pd_fans(pd_fans(side.count));
+    side.leaf = enclose(work, &singles, side.count);
+    side.group = enclose(work, &side.leaf, pd_fans(side.count));
+  }
+  return side;
+}

@@ -1,0 +1,58 @@
+/* One side of a matching problem, laid out for vector code, with its costs and its index.
+ *
+ * Every point has a weight, which is minus its dual variable. The slack of a pair is its cost plus
+ * both weights, and the slack of a point with the diagonal is its diagonal cost plus its weight. A
+ * matching is optimal when no slack is negative and those that it uses are zero. */
+#ifndef PD_SIDE_H
+#define PD_SIDE_H
+
+#include "distance/points.h"
+#include "simd/dispatch.h"
+
+#include <stdint.h>
+
+/* Matching two points costs (length / scale)^p. The first two forms are under the sup norm. */
+typedef enum { PD_SUP_LINEAR, PD_SUP_SQUARE, PD_ANY_COST } pd_cost_form;
+
+typedef struct {
+  pd_cost_form form;
+  double p, norm, scale, inverse_scale;
+} pd_cost;
+
+pd_cost pd_new_cost(double p, double norm, double scale);
+
+/* The index has two levels of boxes: PD_FAN points make a leaf and PD_FAN leaves a group. */
+enum { PD_FAN = 32, PD_WIDEST_VECTOR = 8 };
+
+typedef struct {
+  double *low_birth, *high_birth, *low_death, *high_death;
+  double *weight; /* at most the least weight inside; it may lag behind weights that rise */
+} pd_boxes;
+
+/* The arrays of doubles are padded to whole leaves, with infinite weights. */
+typedef struct {
+  int count;
+  double *birth, *death, *weight;
+  double *diagonal; /* the cost of going there */
+  int *first;       /* the position among the pd_points */
+  int *copies;      /* how many points, from that one on, this one stands for */
+  int groups;       /* 0 if there is no index */
+  pd_boxes leaf, group;
+} pd_side;
+
+static inline int pd_fans(int count) {
+  return (count + PD_FAN - 1) / PD_FAN;
+}
+
+enum { PD_MERGE_REPEATS = 1, PD_INDEXED = 2 };
+
+/* The weights start at 0. Without PD_INDEXED the points keep their order. */
+pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost, int options);
+
+/* Brings the boxes' weights up to date, as is needed once any weight has fallen. */
+void pd_weigh_boxes(pd_side *side);
+
+/* Turns lengths into costs, in place. The array is padded to whole vectors. */
+PD_DECLARE_KERNEL(void, pd_length_costs, (const pd_cost *cost, double *values, int count));
+
+#endif
