@@ -1,0 +1,43 @@
+# The peers of grid_diagram(). Each returns its `seconds` and its `pairs`, in our conventions.
+
+# The pairs of positive length in a fixed order, with the essential class dying at `last`.
+peer_pairs <- function(dimension, birth, death, last = NA) {
+  death[is.infinite(death)] <- last
+  rows <- order(dimension, birth, death)
+  rows <- rows[birth[rows] != death[rows]]
+  unname(cbind(dimension, birth, death)[rows, , drop = FALSE])
+}
+
+timed <- function(job) {
+  result <- NULL
+  seconds <- seconds_of(function() result <<- job())
+  list(seconds = seconds, result = result)
+}
+
+run_tda <- function(values, superlevel) {
+  run <- timed(function() {
+    TDA::gridDiag(FUNvalues = values, sublevel = !superlevel,
+                  maxdimension = length(dim(values)) - 1)$diagram
+  })
+  ends <- unclass(run$result)
+  list(seconds = run$seconds,
+       pairs = peer_pairs(ends[, 1], ends[, 2 + superlevel], ends[, 3 - superlevel]))
+}
+
+# ripserr leaves out the essential class.
+run_ripserr <- function(values) {
+  run <- timed(function() ripserr::cubical(values))
+  ends <- as.data.frame(run$result)
+  list(seconds = run$seconds,
+       pairs = peer_pairs(c(0, ends$dimension), c(min(values), ends$birth),
+                          c(max(values), ends$death)))
+}
+
+run_gudhi <- function(values, kind = "vertices") {
+  files <- tempfile(c("grid", "pairs"))
+  on.exit(unlink(files))
+  writeBin(as.double(values), files[1])
+  seconds <- as.numeric(run_python("persistence.py", kind, files, dim(values)))
+  ends <- matrix(readBin(files[2], "double", file.size(files[2]) / 8), 3)
+  list(seconds = seconds, pairs = peer_pairs(ends[1, ], ends[2, ], ends[3, ], max(values)))
+}
