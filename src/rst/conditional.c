@@ -14,14 +14,6 @@ static double depth_at(int level) {
   return 12.5 + 1.5 * level;
 }
 
-static double smaller(double a, double b) {
-  return a < b ? a : b;
-}
-
-static double larger(double a, double b) {
-  return a > b ? a : b;
-}
-
 static void statistics_at(const rst_model *model, const int *neighbours, size_t site, double *t) {
   double previous = 0;
   for (int j = 0; j < model->k; j++) {
@@ -32,22 +24,15 @@ static void statistics_at(const rst_model *model, const int *neighbours, size_t 
   t[model->k] = -model->log_density[site];
 }
 
-static double dot(const double *a, const double *b, int count) {
-  double sum = 0;
-  for (int j = 0; j < count; j++)
-    sum += a[j] * b[j];
-  return sum;
-}
-
 /* Centres the integrand on the neighbour of least energy, and returns that neighbour. */
 static rst_point centre_integrand(const rst_model *model, const int *neighbours, rst_integrand *f) {
   int best = neighbours[0];
   statistics_at(model, neighbours, (size_t)best, f->centre);
-  double least = dot(f->beta, f->centre, f->terms);
+  double least = rst_dot(f->beta, f->centre, f->terms);
   for (int j = 1; j < f->k; j++) {
     double t[RST_MAX_TERMS];
     statistics_at(model, neighbours, (size_t)neighbours[j], t);
-    const double energy = dot(f->beta, t, f->terms);
+    const double energy = rst_dot(f->beta, t, f->terms);
     if (energy < least) {
       least = energy;
       best = neighbours[j];
@@ -67,7 +52,7 @@ static rst_point centre_integrand(const rst_model *model, const int *neighbours,
 static double energy_slack(const rst_model *model, const int *neighbours, const rst_integrand *f,
                            int level) {
   const rst_point *const site = model->sites.site;
-  double slack = depth_at(level) + dot(f->beta, f->centre, f->terms);
+  double slack = depth_at(level) + rst_dot(f->beta, f->centre, f->terms);
   for (int j = 1; j < f->k; j++)
     slack += fabs(f->beta[j]) * rst_distance(site[neighbours[j]], site[neighbours[j - 1]]);
   return slack;
@@ -76,7 +61,7 @@ static double energy_slack(const rst_model *model, const int *neighbours, const 
 /* How far past the sites the density's Gaussian tail lets the mass reach, on each axis. */
 static void density_reach(const rst_model *model, double pull, double alpha, double slack,
                           double reach[2]) {
-  const double push = larger(-pull, 0);
+  const double push = rst_max(-pull, 0);
   double drift[2], square = 2 * slack / alpha;
   for (int axis = 0; axis < 2; axis++) {
     drift[axis] = push * model->density.axis[axis].bandwidth / alpha;
@@ -108,13 +93,13 @@ static void open_window(const rst_model *model, const rst_integrand *f, rst_poin
     steepest += fabs(f->beta[j] - (j + 1 < f->k ? f->beta[j + 1] : 0));
   for (int axis = 0; axis < 2; axis++) {
     const double nearest = f->neighbour[axis][0], from = origin.at[axis];
-    span[axis].low = larger(nearest - radius, model->sites.low[axis] - from - reach[axis]);
-    span[axis].high = smaller(nearest + radius, model->sites.high[axis] - from + reach[axis]);
+    span[axis].low = rst_max(nearest - radius, model->sites.low[axis] - from - reach[axis]);
+    span[axis].high = rst_min(nearest + radius, model->sites.high[axis] - from + reach[axis]);
     span[axis].cusp_width = 2 / steepest;
     span[axis].ripple = sqrt(alpha) / model->density.axis[axis].bandwidth;
     sort_cusps(f->neighbour[axis], f->k, &span[axis]);
   }
-  span[1].low = larger(span[1].low, -origin.at[1]);
+  span[1].low = rst_max(span[1].low, -origin.at[1]);
 }
 
 static const float *log_density_on(pd_work *work, const rst_density *density, rst_point origin,
@@ -130,10 +115,10 @@ static const float *log_density_on(pd_work *work, const rst_density *density, rs
 }
 
 static bool floats_suffice(const rst_integrand *f, const rst_span span[2], double resolution) {
-  double size = 0.2 * larger(span[0].high - span[0].low, span[1].high - span[1].low);
+  double size = 0.2 * rst_max(span[0].high - span[0].low, span[1].high - span[1].low);
   for (int j = 0; j < f->k; j++)
-    size = larger(size, fabs(f->neighbour[0][j]) + fabs(f->neighbour[1][j]));
-  return size < 1e3 * smaller(resolution, span[0].cusp_width) && size > 1e-12 && size < 1e12;
+    size = rst_max(size, fabs(f->neighbour[0][j]) + fabs(f->neighbour[1][j]));
+  return size < 1e3 * rst_min(resolution, span[0].cusp_width) && size > 1e-12 && size < 1e12;
 }
 
 /* Narrows the span to its live nodes if they fill less than half of it. */
@@ -147,37 +132,44 @@ static bool zoom(const rst_rule *rule, const size_t live[2], rst_span *span) {
   return true;
 }
 
-/* Returns the area of the window that `sums` are means over. */
+/* Leaves integrals over the final window in `sums`, divided by its area. Returns the nodes used. */
 static double integrate(pd_work *work, const rst_model *model, const rst_setting *setting,
                         rst_point origin, int level, rst_span span[2], rst_integrand *f,
                         rst_sums *sums) {
+  double nodes = 0;
   const double tail = 1e-6 / (1 << 2 * level);
   for (int zooms = 0;; zooms++) {
     const size_t mark = pd_mark(work);
     const rst_rule rule[2] = {rst_rule_on(work, &span[0], level),
                               rst_rule_on(work, &span[1], level)};
-    const double area = (span[0].high - span[0].low) * (span[1].high - span[1].low);
     if (f->terms > f->k)
       f->log_density = log_density_on(work, &model->density, origin, -f->centre[f->k], rule);
     if (level <= HIGHEST_FLOAT_LEVEL && floats_suffice(f, span, setting->resolution))
       PD_DISPATCH(rst_sum_floats)(work, f, rule, tail, sums);
     else
       PD_DISPATCH(rst_sum_doubles)(work, f, rule, tail, sums);
-    bool again = fabs(sums->peak) > 20;
-    if (!again) {
+    nodes += (double)(rule[0].count * rule[1].count);
+    /* An exponent far from 0 leaves the range of the sums, which must be made again. */
+    const bool in_range = fabs(sums->peak) < 20;
+    bool again = !in_range;
+    if (in_range && zooms < MOST_ZOOMS) {
       again = zoom(&rule[0], sums->live[0], &span[0]);
       again |= zoom(&rule[1], sums->live[1], &span[1]);
     }
-    if (rule[0].count * rule[1].count > 10000)
+    if (nodes > 10000)
       pd_poll(work);
     pd_release(work, mark);
-    if (!again || zooms == MOST_ZOOMS)
-      return fabs(sums->peak) > 20 ? NAN : area;
-    f->shift += sums->peak;
+    if (again && (zooms == MOST_ZOOMS || !isfinite(sums->peak)))
+      sums->mass = NAN;
+    else if (again) {
+      f->shift += sums->peak;
+      continue;
+    }
+    return nodes;
   }
 }
 
-void rst_conditional(pd_work *work, const rst_model *model, const rst_setting *setting, size_t site,
+double rst_conditional(pd_work *work, const rst_model *model, const rst_setting *setting, size_t site,
                      int level, rst_moments *moments) {
   const int *const neighbours = model->neighbours + site * (size_t)model->k;
   rst_integrand f;
@@ -189,7 +181,8 @@ void rst_conditional(pd_work *work, const rst_model *model, const rst_setting *s
   rst_span span[2];
   open_window(model, &f, origin, energy_slack(model, neighbours, &f, level), span);
   rst_sums sums;
-  const double area = integrate(work, model, setting, origin, level, span, &f, &sums);
+  const double nodes = integrate(work, model, setting, origin, level, span, &f, &sums);
+  const double area = (span[0].high - span[0].low) * (span[1].high - span[1].low);
 
   double observed[RST_MAX_TERMS], mean[RST_MAX_TERMS];
   statistics_at(model, neighbours, site, observed);
@@ -203,4 +196,5 @@ void rst_conditional(pd_work *work, const rst_model *model, const rst_setting *s
       moments->information[rst_pair(j, l)] =
           sums.second[rst_pair(j, l)] * share - mean[j] * mean[l];
   }
+  return nodes;
 }

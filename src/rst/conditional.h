@@ -16,6 +16,13 @@ static inline int rst_pair(int row, int column) {
   return row * (row + 1) / 2 + column;
 }
 
+static inline double rst_dot(const double *a, const double *b, int count) {
+  double sum = 0;
+  for (int j = 0; j < count; j++)
+    sum += a[j] * b[j];
+  return sum;
+}
+
 typedef struct {
   int k;
   rst_sites sites;
@@ -40,8 +47,8 @@ typedef struct {
   double information[RST_MAX_PAIRS];
 } rst_moments;
 
-/* The terms of one point at `site`, by the rules of one level. */
-void rst_conditional(pd_work *work, const rst_model *model, const rst_setting *setting, size_t site,
+/* The terms of one point at `site`, by the rules of one level. Returns the nodes used. */
+double rst_conditional(pd_work *work, const rst_model *model, const rst_setting *setting, size_t site,
                      int level, rst_moments *moments);
 
 /* exp(-beta . (T - centre) - shift), in coordinates from one of the neighbours. */

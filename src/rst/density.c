@@ -46,13 +46,20 @@ static bool place_knots(pd_work *work, const double *at, size_t count, rst_knots
   return placed < MOST_KNOTS;
 }
 
-static void find_divisors(pd_work *work, rst_knots *knots) {
-  knots->divisor = pd_alloc(work, knots->count, sizeof *knots->divisor);
-  for (size_t first = 0; first + 3 < knots->count; first++) {
+static void index_knots(pd_work *work, rst_knots *knots) {
+  const size_t last = knots->count - 4;
+  knots->cubic = PD_NEW(work, rst_cubic, last + 1);
+  for (size_t first = 0; first <= last; first++) {
     const double *const t = knots->knot + first;
-    for (int i = 0; i < 4; i++)
-      knots->divisor[first][i] =
-          1 / ((t[i] - t[(i + 1) % 4]) * (t[i] - t[(i + 2) % 4]) * (t[i] - t[(i + 3) % 4]));
+    const float a = (float)(t[0] - t[1]), c = (float)(t[2] - t[1]), d = (float)(t[3] - t[1]);
+    const rst_four at = {a, 0, c, d}, p = {0, c, d, a}, q = {c, d, a, 0}, r = {d, a, 0, c};
+    knots->cubic[first] = (rst_cubic){{p, q, r}, 1 / ((at - p) * (at - q) * (at - r))};
+  }
+  const size_t stretches = (size_t)((knots->knot[last + 3] + REACH) / SPACING) + 2;
+  knots->first = PD_NEW(work, unsigned short, stretches);
+  for (size_t i = 0, first = 0; i < stretches; i++) {
+    first += first < last && knots->knot[first + 2] + REACH <= (double)i * SPACING;
+    knots->first[i] = (unsigned short)first;
   }
 }
 
@@ -61,14 +68,22 @@ static rst_sources new_sources(pd_work *work, size_t capacity) {
   return (rst_sources){.at = {block, block + capacity}, .weight = block + 2 * capacity};
 }
 
+/* Moves bit i to bit 2i. Interleaving two coordinates keeps near points near in the order. */
+static uint64_t spread_bits(uint64_t value) {
+  for (int shift = 16; shift > 0; shift /= 2)
+    value = (value | value << shift) & (UINT64_MAX / (((uint64_t)1 << shift) + 1));
+  return value;
+}
+
 /* Replaces the sources in each small cell by their centroid. This narrows the kernel by less than
  * a part in 4,000, and bounds the work for diagrams that crowd into a few bandwidths. */
 static rst_sources merge_sources(pd_work *work, const rst_sources *all) {
   rst_sources merged = new_sources(work, all->count);
   pd_keyed *const order = PD_NEW(work, pd_keyed, all->count);
   for (size_t i = 0; i < all->count; i++) {
+    const uint64_t column = (uint64_t)(all->at[0][i] / MERGED_CELL);
     const uint64_t row = (uint64_t)(all->at[1][i] / MERGED_CELL);
-    order[i] = (pd_keyed){row << 32 | (uint64_t)(all->at[0][i] / MERGED_CELL), i};
+    order[i] = (pd_keyed){spread_bits(row) << 1 | spread_bits(column), i};
   }
   pd_sort(work, order, all->count);
   for (size_t i = 0; i < all->count; i++) {
@@ -80,6 +95,18 @@ static rst_sources merge_sources(pd_work *work, const rst_sources *all) {
           (all->at[axis][from] - merged.at[axis][to]) * all->weight[from] / merged.weight[to];
   }
   return merged;
+}
+
+static void box_sources(pd_work *work, rst_sources *sources) {
+  sources->box = PD_NEW(work, rst_box, sources->count / RST_SOURCE_BLOCK + 1);
+  for (size_t i = 0; i < sources->count; i++) {
+    rst_box *const box = &sources->box[i / RST_SOURCE_BLOCK];
+    for (int axis = 0; axis < 2; axis++) {
+      const double at = sources->at[axis][i];
+      box->low[axis] = i % RST_SOURCE_BLOCK ? rst_min(box->low[axis], at) : at;
+      box->high[axis] = i % RST_SOURCE_BLOCK ? rst_max(box->high[axis], at) : at;
+    }
+  }
 }
 
 typedef struct {
@@ -103,19 +130,20 @@ bool rst_tabulate(pd_work *work, const rst_sites *sites, const double bandwidth[
   for (int axis = 0; axis < 2; axis++) {
     rst_knots *const knots = &density->axis[axis];
     *knots = (rst_knots){.origin = sites->low[axis], .bandwidth = bandwidth[axis]};
-    if (!(sites->high[axis] - sites->low[axis] < 1e6 * bandwidth[axis]))
+    if (!(sites->high[axis] - sites->low[axis] < 1e5 * bandwidth[axis]))
       return false;
     for (size_t i = 0; i < sites->count; i++)
       sources.at[axis][i] = (sites->site[i].at[axis] - knots->origin) / bandwidth[axis];
     if (!place_knots(work, sources.at[axis], sites->count, knots))
       return false;
-    find_divisors(work, knots);
+    index_knots(work, knots);
   }
   const size_t rows = density->axis[1].count;
   density->stride = rst_padded(density->axis[0].count);
   density->value = PD_NEW(work, float, rows * density->stride);
   if (sources.count > MERGED_ABOVE)
     sources = merge_sources(work, &sources);
+  box_sources(work, &sources);
   pd_parallel_for(work, (rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK,
                   4e-11 * (double)(rows * density->stride) * (double)sources.count, fill_task,
                   &(filling){&sources, density});
@@ -134,31 +162,25 @@ static rst_stencil extrapolate(const rst_knots *knots, double u) {
   return stencil;
 }
 
-/* The first of the four knots around `u`. */
-static size_t first_knot(const rst_knots *knots, double u) {
-  size_t first = 0;
-  for (size_t span = knots->count - 3; span > 1; span -= span / 2)
-    first += knots->knot[first + span / 2 + 1] <= u ? span / 2 : 0;
-  return first;
-}
-
 void rst_stencils(const rst_knots *knots, double offset, const double *at, size_t count,
                   rst_stencil *stencils) {
   const double scale = 1 / knots->bandwidth, shift = offset - knots->origin;
+  const double *const knot = knots->knot, end = knot[knots->count - 1];
+  const unsigned last = (unsigned)knots->count - 4;
   for (size_t i = 0; i < count; i++) {
     const double u = (shift + at[i]) * scale;
-    if (!(u >= knots->knot[0] && u <= knots->knot[knots->count - 1])) {
+    if (!(u >= -REACH && u <= end)) {
       stencils[i] = extrapolate(knots, u);
       continue;
     }
-    const size_t first = first_knot(knots, u);
-    const double *const t = knots->knot + first, *const divisor = knots->divisor[first];
-    const double a = u - t[0], b = u - t[1], c = u - t[2], d = u - t[3];
-    stencils[i] =
-        (rst_stencil){{(float)(b * (c * d) * divisor[0]), (float)(a * (c * d) * divisor[1]),
-                       (float)(a * b * d * divisor[2]), (float)(a * b * c * divisor[3])},
-                      0,
-                      (unsigned)first};
+    unsigned first = knots->first[(int)((u + REACH) * (1 / SPACING))];
+    first += (first < last) & (knot[first + 2] <= u);
+    const rst_cubic *const cubic = &knots->cubic[first];
+    const float v = (float)(u - knot[first + 1]);
+    stencils[i].weight =
+        (v - cubic->root[0]) * (v - cubic->root[1]) * ((v - cubic->root[2]) * cubic->scale);
+    stencils[i].add = 0;
+    stencils[i].first = first;
   }
 }
 

@@ -12,12 +12,20 @@ static inline size_t rst_padded(size_t count) {
   return (count + RST_LANES - 1) / RST_LANES * RST_LANES;
 }
 
+typedef float rst_four __attribute__((vector_size(16)));
+
+/* Lagrange's four weights, each a scale times three factors in the distance from the second knot. */
+typedef struct {
+  rst_four root[3], scale;
+} rst_cubic;
+
 /* An axis of the table. Knots are in bandwidths from `origin`. */
 typedef struct {
   double origin, bandwidth;
   size_t count;
   double *knot;
-  double (*divisor)[4]; /* inverse denominators of the Lagrange weights, by first knot */
+  rst_cubic *cubic;      /* by the first of four knots */
+  unsigned short *first; /* that knot, for each stretch of the least spacing */
 } rst_knots;
 
 /* The kernel's peak is taken as 1, so the values are at most 0. Axis 0 runs fastest. */
@@ -29,7 +37,7 @@ typedef struct {
 
 /* Cubic interpolation at one coordinate: weights on four knots, and a term to add. */
 typedef struct {
-  float weight[4];
+  rst_four weight;
   float add;
   unsigned first;
 } rst_stencil;
@@ -38,16 +46,23 @@ typedef struct {
 bool rst_tabulate(pd_work *work, const rst_sites *sites, const double bandwidth[2],
                   rst_density *density);
 
-/* The stencils of `offset + at[i]`, where `at` ascends. */
+/* The stencils of `offset + at[i]`. */
 void rst_stencils(const rst_knots *knots, double offset, const double *at, size_t count,
                   rst_stencil *stencils);
 
 double rst_log_density(const rst_density *density, rst_point point);
 
-/* Weighted points in bandwidths from the table's origin. */
+enum { RST_SOURCE_BLOCK = 32 };
+
+typedef struct {
+  double low[2], high[2];
+} rst_box;
+
+/* Weighted points in bandwidths from the table's origin, with a box around each block of them. */
 typedef struct {
   size_t count;
   double *at[2], *weight;
+  rst_box *box;
 } rst_sources;
 
 /* Fills `rows` rows of the table, from `first_row`. */

@@ -7,11 +7,6 @@
 #include <float.h>
 #include <math.h>
 
-double rst_distance(rst_point a, rst_point b) {
-  const double dx = a.at[0] - b.at[0], dy = a.at[1] - b.at[1];
-  return sqrt(dx * dx + dy * dy);
-}
-
 static double unit_of(const double *birth, const double *death, size_t count) {
   double largest = DBL_MIN;
   for (size_t i = 0; i < count; i++) {

@@ -4,6 +4,8 @@
 
 #include "rst/rst.h"
 
+#include <math.h>
+
 /* Axis 0 is the lower of birth and death, and axis 1 is the lifetime. */
 typedef struct {
   double at[2];
@@ -26,6 +28,18 @@ rst_sites rst_sites_of(pd_work *work, const double *birth, const double *death, 
  * points of its own site come first, and a tie goes to the earlier site. Needs over k points. */
 int *rst_neighbours(pd_work *work, const rst_sites *sites, int k);
 
-double rst_distance(rst_point a, rst_point b);
+static inline double rst_distance(rst_point a, rst_point b) {
+  const double dx = a.at[0] - b.at[0], dy = a.at[1] - b.at[1];
+  return sqrt(dx * dx + dy * dy);
+}
+
+/* Unlike fmin() and fmax(), these compile to one instruction. */
+static inline double rst_min(double a, double b) {
+  return a < b ? a : b;
+}
+
+static inline double rst_max(double a, double b) {
+  return a > b ? a : b;
+}
 
 #endif

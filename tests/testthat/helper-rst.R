@@ -83,7 +83,7 @@ twin_rst_likelihood <- function(model, coefficients, step = 1 / 8) {
 
 twin_solve <- function(information) {
   scale <- tcrossprod(sqrt(diag(information)))
-  solve(information / scale) / scale
+  solve(information / scale, tol = 0) / scale
 }
 
 # Newton's step within alpha's bounds, and the covariance with alpha fixed if it ends on one.

@@ -1,0 +1,150 @@
+/* The vector kernels that fill the table of the log density and interpolate in it. */
+#include "rst/density.h"
+#include "rst/floats.h"
+
+enum { RST_ROW_BLOCK = 8 };
+
+/* One source's kernel along the knots, cut off before a product of two could be subnormal. */
+PD_INLINE void rst_kernel_along(const double *knot, size_t count, double at, double weight,
+                                double *kernel) {
+  for (size_t i = 0; i < count; i += VD) {
+    const vd gap = vd_load(knot + i) - at, exponent = -0.5 * gap * gap;
+    vd_store(kernel + i, vd_select((vl)(exponent > -340), weight * vd_exp(exponent), vd_set(0)));
+  }
+}
+
+PD_INLINE void rst_add_products(const double *along_x, size_t columns, const double *along_y,
+                                size_t rows, size_t sources, double *total) {
+  for (size_t row = 0; row < rows; row += RST_ROW_BLOCK)
+    for (size_t column = 0; column < columns; column += VD) {
+      vd sum[RST_ROW_BLOCK];
+      PD_UNROLL
+      for (size_t r = 0; r < RST_ROW_BLOCK; r++)
+        sum[r] = vd_load(total + (row + r) * columns + column);
+      for (size_t s = 0; s < sources; s++) {
+        const vd x = vd_load(along_x + s * columns + column);
+        PD_UNROLL
+        for (size_t r = 0; r < RST_ROW_BLOCK; r++)
+          sum[r] += x * along_y[s * rows + row + r];
+      }
+      PD_UNROLL
+      for (size_t r = 0; r < RST_ROW_BLOCK; r++)
+        vd_store(total + (row + r) * columns + column, sum[r]);
+    }
+}
+
+PD_INLINE vd rst_square_to_source(const rst_sources *sources, size_t s, vd x, double y) {
+  const vd dx = x - sources->at[0][s];
+  return dx * dx + (y - sources->at[1][s]) * (y - sources->at[1][s]);
+}
+
+PD_INLINE bool rst_box_is_within(const rst_box *box, vd x, double y, vd square) {
+  const vd dx = vd_max(vd_max(box->low[0] - x, x - box->high[0]), vd_set(0));
+  const double dy = rst_max(rst_max(box->low[1] - y, y - box->high[1]), 0);
+  return vd_less_bits(dx * dx + dy * dy, square);
+}
+
+/* The log density where its sum would underflow, from the sources that are nearly the nearest. */
+PD_INLINE vd rst_far_log_density(const rst_sources *sources, vd x, double y) {
+  const double margin = 40;
+  vd nearest = vd_set(INFINITY), sum = vd_set(0);
+  for (size_t s = 0; s < sources->count; s += RST_SOURCE_BLOCK)
+    nearest = vd_min(nearest, rst_square_to_source(sources, s, x, y));
+  for (size_t start = 0; start < sources->count; start += RST_SOURCE_BLOCK) {
+    if (!rst_box_is_within(&sources->box[start / RST_SOURCE_BLOCK], x, y, nearest + margin))
+      continue;
+    for (size_t s = start; s < start + RST_SOURCE_BLOCK && s < sources->count; s++) {
+      const vd square = rst_square_to_source(sources, s, x, y);
+      if (vd_less_bits(square, nearest)) {
+        sum *= vd_exp(0.5 * vd_min(square - nearest, vd_set(0)));
+        nearest = vd_min(nearest, square);
+      }
+      if (vd_less_bits(square, nearest + margin))
+        sum += sources->weight[s] * vd_exp(0.5 * (nearest - square));
+    }
+  }
+  return rst_vd_log(sum) - 0.5 * nearest;
+}
+
+PD_KERNEL(void, rst_fill_rows)
+(pd_work *work, const rst_sources *sources, const rst_density *density, size_t first_row,
+ size_t rows) {
+  const size_t columns = density->stride;
+  const size_t height = (rows + RST_ROW_BLOCK - 1) / RST_ROW_BLOCK * RST_ROW_BLOCK;
+  const double *const x = density->axis[0].knot, *const y = density->axis[1].knot + first_row;
+  double *const total = PD_NEW_ZERO(work, double, height *columns);
+  double *const along_x = PD_NEW(work, double, RST_SOURCE_BLOCK *columns);
+  double *const along_y = PD_NEW(work, double, RST_SOURCE_BLOCK *height);
+  for (size_t s = 0, held = 0; s < sources->count; s++) {
+    rst_kernel_along(x, columns, sources->at[0][s], 1, along_x + held * columns);
+    rst_kernel_along(y, height, sources->at[1][s], sources->weight[s], along_y + held * height);
+    if (++held == RST_SOURCE_BLOCK || s + 1 == sources->count) {
+      rst_add_products(along_x, columns, along_y, height, held, total);
+      held = 0;
+      pd_poll(work);
+    }
+  }
+  for (size_t row = 0; row < rows; row++)
+    for (size_t column = 0; column < columns; column += VD) {
+      const vd sum = vd_load(total + row * columns + column);
+      const bool far = vd_less_bits(sum, vd_set(1e-140));
+      rst_narrow(density->value + (first_row + row) * columns + column,
+                 far ? rst_far_log_density(sources, vd_load(x + column), y[row]) : rst_vd_log(sum));
+      if (far && column == 0)
+        pd_poll(work);
+    }
+}
+
+/* Interpolates between the table's rows, for the columns from `first` over `width`. */
+PD_INLINE void rst_blend_rows(const rst_density *density, float base, const rst_stencil *y,
+                              size_t first, size_t width, float *blend) {
+  const float *const row = density->value + y->first * density->stride + first;
+  for (size_t column = 0; column < width; column += VF) {
+    vf sum = rst_vf_set(0);
+    PD_UNROLL
+    for (size_t i = 0; i < 4; i++)
+      sum += y->weight[i] * (rst_vf_load(row + i * density->stride + column) - base);
+    rst_vf_store(blend + column, sum);
+  }
+}
+
+/* Along axis 0 a vector's stencils are spread into a dense band, which spares a gather. */
+PD_KERNEL(void, rst_interpolate)
+(pd_work *work, const rst_density *density, float base, const rst_stencil *x, size_t nx,
+ const rst_stencil *y, size_t ny, float *values) {
+  enum { ROWS = 4 };
+  const size_t first = x[0].first / VF * VF, width = rst_padded(x[nx - 1].first + 4) - first;
+  const size_t stride = rst_padded(nx);
+  float *const band = PD_NEW(work, float, (VF + ny + ROWS) * width);
+  float *const blend = band + VF * width;
+  for (size_t row = 0; row < ny + ROWS - 1; row++)
+    rst_blend_rows(density, base, &y[row < ny ? row : ny - 1], first, width, blend + row * width);
+  for (size_t start = 0; start < nx; start += VF) {
+    const size_t lanes = nx - start < VF ? nx - start : VF;
+    const size_t low = x[start].first, columns = x[start + lanes - 1].first + 4 - low;
+    float add[VF] = {0};
+    memset(band, 0, columns * sizeof(vf));
+    for (size_t lane = 0; lane < lanes; lane++) {
+      const rst_stencil *const stencil = &x[start + lane];
+      add[lane] = stencil->add;
+      PD_UNROLL
+      for (size_t i = 0; i < 4; i++)
+        band[(stencil->first - low + i) * VF + lane] = stencil->weight[i];
+    }
+    for (size_t row = 0; row < ny; row += ROWS) {
+      const float *const from = blend + row * width + (low - first);
+      vf sum[ROWS] = {{0}};
+      for (size_t column = 0; column < columns; column++) {
+        const vf weight = rst_vf_load(band + column * VF);
+        PD_UNROLL
+        for (size_t r = 0; r < ROWS; r++)
+          sum[r] += weight * from[r * width + column];
+      }
+      PD_UNROLL
+      for (size_t r = 0; r < ROWS; r++)
+        if (row + r < ny)
+          rst_vf_store(values + (row + r) * stride + start,
+                       sum[r] + rst_vf_load(add) + y[row + r].add);
+    }
+  }
+}

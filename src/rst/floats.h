@@ -1,0 +1,98 @@
+/* Vector operations in single precision, and a logarithm, beyond those of simd/vector.h. */
+#ifndef PD_RST_FLOATS_H
+#define PD_RST_FLOATS_H
+
+#include "simd/vector.h"
+
+typedef float rst_half __attribute__((vector_size(PD_VECTOR_BYTES / 2)));
+
+PD_INLINE vf rst_vf_set(float value) {
+  return value - (vf){0};
+}
+
+PD_INLINE vf rst_vf_load(const float *from) {
+  vf value;
+  memcpy(&value, from, sizeof value);
+  return value;
+}
+
+PD_INLINE void rst_vf_store(float *to, vf value) {
+  memcpy(to, &value, sizeof value);
+}
+
+PD_INLINE void rst_narrow(float *to, vd value) {
+  const rst_half half = __builtin_convertvector(value, rst_half);
+  memcpy(to, &half, sizeof half);
+}
+
+PD_INLINE vd rst_vd_from_floats(const float *from) {
+  rst_half half;
+  memcpy(&half, from, sizeof half);
+  return __builtin_convertvector(half, vd);
+}
+
+PD_INLINE vf rst_vf_from_doubles(const double *from) {
+#if PD_VECTOR_BYTES == 64
+  return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(vd_load(from))),
+                            _mm512_cvtpd_ps(vd_load(from + VD)), 1);
+#elif PD_VECTOR_BYTES == 32
+  return _mm256_set_m128(_mm256_cvtpd_ps(vd_load(from + VD)), _mm256_cvtpd_ps(vd_load(from)));
+#else
+  return (vf){(float)from[0], (float)from[1], (float)from[2], (float)from[3]};
+#endif
+}
+
+PD_INLINE vf rst_vf_max(vf a, vf b) {
+#ifdef PD_X86
+  return PD_X86(max_ps)(a, b);
+#else
+  const vi first = a > b;
+  return (vf)((first & (vi)a) | (~first & (vi)b));
+#endif
+}
+
+PD_INLINE vf rst_vf_sqrt(vf value) {
+#ifdef PD_X86
+  return PD_X86(sqrt_ps)(value);
+#elif defined(__SSE__)
+  return __builtin_ia32_sqrtps(value);
+#else
+  return (vf){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
+#endif
+}
+
+PD_INLINE double rst_vf_sum(vf value) {
+#if PD_VECTOR_BYTES == 64
+  return _mm512_reduce_add_ps(value);
+#else
+  float sum = 0;
+  PD_UNROLL
+  for (int lane = 0; lane < VF; lane += 2)
+    sum += value[lane] + value[lane + 1];
+  return sum;
+#endif
+}
+
+/* exp() within 6e-6 relative up to 88. It stops falling at -48, so sums meet no subnormals. */
+PD_INLINE vf rst_vf_exp(vf x) {
+  const float rounder = 0x1.8p23F + 127; /* leaves the biased exponent in the low bits */
+  const vf power = rst_vf_max(x, rst_vf_set(-48)) * 1.44269504F;
+  const vf shifted = power + rounder;
+  const vf r = power - (shifted - rounder);
+  const vf sum =
+      (((0.00957010F * r + 0.05591786F) * r + 0.24024744F) * r + 0.69312181F) * r + 0.99999926F;
+  typedef uint32_t bits __attribute__((vector_size(PD_VECTOR_BYTES)));
+  return sum * (vf)((bits)shifted << 23);
+}
+
+/* log() within 1e-9 for positive normal numbers. */
+PD_INLINE vd rst_vd_log(vd x) {
+  const int64_t root_half = 0x3fe6a09e667f3bcd, rounder = 0x4338000000000000;
+  const vl power = ((vl)x - root_half) >> 52;
+  const vd rest = (vd)((vl)x - (((vl)x - root_half) & -((int64_t)1 << 52)));
+  const vd s = (rest - 1) / (rest + 1), q = s * s;
+  const vd series = (((2. / 9 * q + 2. / 7) * q + 2. / 5) * q + 2. / 3) * q + 2;
+  return ((vd)(power + rounder) - 0x1.8p52) * 0.6931471805599453 + s * series;
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* Newton's step by a Cholesky factor, with Levenberg's damping. Alpha is the factor's last row, so
+ * once a bound cuts its step short, back substitution gives the best thetas to go with that. */
+#include "rst/step.h"
+
+#include <math.h>
+
+void rst_forward_solve(const rst_factor *factor, int terms, double *v) {
+  for (int j = 0; j < terms; j++)
+    v[j] = (v[j] - rst_dot(factor->lower + rst_pair(j, 0), v, j)) / factor->lower[rst_pair(j, j)];
+}
+
+static void back_solve(const rst_factor *factor, double *v) {
+  for (int j = factor->rank - 1; j >= 0; j--) {
+    for (int l = j + 1; l < factor->rank; l++)
+      v[j] -= factor->lower[rst_pair(l, j)] * v[l];
+    v[j] /= factor->lower[rst_pair(j, j)];
+  }
+}
+
+static void factorise(const double *information, int terms, rst_factor *factor) {
+  for (factor->rank = 0; factor->rank < terms; factor->rank++) {
+    const int j = factor->rank;
+    double *const row = factor->lower + rst_pair(j, 0);
+    for (int l = 0; l <= j; l++)
+      row[l] = information[rst_pair(j, l)];
+    rst_forward_solve(factor, j, row);
+    const double pivot = row[j] - rst_dot(row, row, j);
+    if (!(pivot > 1e-13 * fabs(row[j])))
+      return;
+    row[j] = sqrt(pivot);
+  }
+}
+
+bool rst_find_step(const rst_options *options, const rst_setting *setting, const rst_moments *at,
+                   rst_step *step) {
+  const int k = options->k;
+  factorise(at->information, setting->terms, &step->factor);
+  const int rank = step->factor.rank;
+  if (rank < k || !isfinite(at->loglik))
+    return false;
+  double *const change = step->change, alpha_change = 0;
+  for (int j = 0; j < rank; j++)
+    change[j] = at->score[j];
+  rst_forward_solve(&step->factor, rank, change);
+  step->alpha_z = rank > k ? change[k] : 0;
+  step->alpha_free = false;
+  if (rank > k) {
+    const double alpha = setting->beta[k], pivot = step->factor.lower[rst_pair(k, k)];
+    const double wanted = change[k] / pivot;
+    alpha_change = rst_min(rst_max(wanted, options->alpha_low - alpha), options->alpha_high - alpha);
+    step->alpha_free = alpha_change == wanted && options->alpha_low < options->alpha_high;
+    change[k] = alpha_change * pivot;
+  }
+  step->length = sqrt(rst_dot(change, change, rank));
+  back_solve(&step->factor, change);
+  change[k] = alpha_change;
+  return isfinite(step->length);
+}
+
+double rst_reach(const double *change, const double *scale, int terms) {
+  double square = 0;
+  for (int j = 0; j < terms; j++)
+    square += change[j] * scale[j] * change[j] * scale[j];
+  return sqrt(square);
+}
+
+void rst_damp_step(const rst_options *options, const rst_setting *setting, const rst_moments *at,
+                   const double *scale, double radius, rst_step *step) {
+  rst_moments damped = *at;
+  double reach = rst_reach(step->change, scale, setting->terms);
+  /* The step's own curvature is the least damping that has much effect. */
+  double damping = 0.3 * step->length * step->length / (reach * reach);
+  for (int tries = 0; tries < 100 && !(reach <= radius); tries++) {
+    damping *= rst_min(rst_max(reach / radius, 1.6), 1e3);
+    for (int j = 0; j < setting->terms; j++)
+      damped.information[rst_pair(j, j)] =
+          at->information[rst_pair(j, j)] + damping * scale[j] * scale[j];
+    if (rst_find_step(options, setting, &damped, step))
+      reach = rst_reach(step->change, scale, setting->terms);
+  }
+}
+
+/* The share of `change` that leaves a quarter of a positive `value`. */
+static double share_keeping(double value, double change) {
+  return value <= 0 ? 0 : change < 0 ? -0.75 * value / change : 1;
+}
+
+/* They diverge where alpha is 0 and the thetas' sum is not positive. */
+double rst_safe_share(const rst_setting *setting, const rst_step *step, int k) {
+  return rst_min(1, rst_max(share_keeping(setting->beta[0], step->change[0]),
+                            share_keeping(setting->beta[k], step->change[k])));
+}
+
+void rst_move(const rst_options *options, const rst_step *step, double share, rst_setting *setting) {
+  const int k = options->k;
+  for (int j = 0; j <= k; j++)
+    setting->beta[j] += share * step->change[j];
+  if (share == 1 && step->change[k] != 0 && !step->alpha_free)
+    setting->beta[k] = step->change[k] < 0 ? options->alpha_low : options->alpha_high;
+  setting->beta[k] = rst_min(rst_max(setting->beta[k], options->alpha_low), options->alpha_high);
+}
