@@ -23,22 +23,29 @@ split_items <- function(items, seconds) {
 }
 
 # A plan can only have been set if future is loaded.
-worker_count <- function() {
-  if (isNamespaceLoaded("future")) min(future::nbrOfWorkers(), 1024) else 1
-}
+uses_workers <- function() isNamespaceLoaded("future") && !inherits(future::plan(), "sequential")
 
-map_chunks <- function(chunks, run, ..., advance) {
-  if (!isNamespaceLoaded("future") || inherits(future::plan(), "sequential")) {
+worker_count <- function() if (uses_workers()) min(future::nbrOfWorkers(), 1024) else 1
+
+# `user_code` is a list of the user's functions among `...`, whose globals the workers need.
+map_chunks <- function(chunks, run, ..., advance, user_code = NULL) {
+  if (!uses_workers()) {
     return(lapply(chunks, run_chunk, run, ..., advance = advance))
   }
-  threads <- getOption("pdcompare.threads")
-  if (is.null(threads)) {
-    threads <- max(1, .Call(C_thread_count) %/% worker_count())
-  }
+  threads <- max(1, .Call(C_thread_count) %/% worker_count())
+  needs <- lapply(user_code, function(f) future::getGlobalsAndPackages(f, environment(f)))
+  globals <- do.call(c, c(list(list()), lapply(needs, function(need) unclass(need$globals))))
   # Chunks bring their own random streams, so future must neither seed them nor draw a seed.
-  keeping_random_state(future.apply::future_lapply(
-    chunks, run_chunk, run, ..., advance = advance, threads = threads,
-    future.seed = NULL, future.globals = FALSE
+  keeping_random_state(withCallingHandlers(
+    future.apply::future_lapply(
+      chunks, run_chunk, run, ..., advance = advance, threads = threads, future.seed = NULL,
+      future.globals = if (length(globals)) globals[!duplicated(names(globals))] else FALSE,
+      future.packages = unlist(lapply(needs, `[[`, "packages")), future.scheduling = 4
+    ),
+    FutureError = function(e) {
+      pd_abort(c("A worker failed.", i = "Set the {.fn future::plan} again, and repeat the call."),
+               "pdcompare_worker_error", parent = e, call = NULL)
+    }
   ))
 }
 
@@ -57,12 +64,10 @@ with_progress_bar <- function(steps, label, work) {
     return(work(ignore_progress))
   }
   progressr::with_progress(
-    work(progressr::progressor(steps, message = label, on_exit = FALSE, envir = emptyish())),
+    work(progressr::progressor(steps, message = label, on_exit = FALSE)),
     handlers = progressr::handlers(default = progressr::handler_cli(show_after = 1)),
     enable = TRUE
   )
 }
-
-emptyish <- function() new.env(parent = baseenv())
 
 ignore_progress <- function(amount) NULL

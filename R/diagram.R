@@ -73,8 +73,8 @@ print.pd_diagram <- function(x, n = 5, digits = 4, ...) {
     print(as.data.frame(x), digits = digits)
     return(invisible(x))
   }
-  writeLines(c(diagram_heading(diagram), describe_estimate(attr(x, "estimate")),
-               describe_band(diagram)))
+  write_paragraphs(c(diagram_heading(diagram), describe_estimate(attr(x, "estimate")),
+                     describe_band(attr(x, "band"))))
   longest_first <- order(diagram$dimension, -lifetimes(diagram))
   shown <- longest_first[sequence(rle(diagram$dimension[longest_first])$lengths) <= n]
   if (length(shown)) print(as.data.frame(diagram)[shown, , drop = FALSE], digits = digits)

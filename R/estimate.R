@@ -1,1 +1,146 @@
-describe_estimate <- function(estimate) NULL
+# Settles the bandwidth and the grid of a density estimate, before anything large is allocated.
+
+# Densities within this part of the peak are rounding error, and so are pairs that short.
+density_dust <- 1e-12
+
+# Under default settings a grid is kept to this many nodes, or four for each point if that is more.
+default_grid_nodes <- 2^22
+
+# Adds `lattice`, which C reads, and `about`, which results keep, to a pooled cloud. With
+# `close_gaps`, the grid may skip empty stretches, and then `points` move to match.
+plan_estimate <- function(cloud, bandwidth, spacing, limits, arg, call, close_gaps = TRUE) {
+  automatic <- is.null(bandwidth) && is.null(spacing) && is.null(limits)
+  bandwidth <- if (is.null(bandwidth)) {
+    default_bandwidth(cloud, arg, call)
+  } else {
+    per_axis(bandwidth, cloud, "bandwidth", call)
+  }
+  spacing <- if (is.null(spacing)) bandwidth / 2 else per_axis(spacing, cloud, "spacing", call)
+  check_scales(bandwidth, spacing, call)
+  if (is.null(limits)) {
+    lattice <- covering_lattice(cloud$ranges, bandwidth, spacing)
+    if (prod(lattice$size) > max(2^16, 8 * nrow(cloud$points)) || prod(lattice$size) > 2^24) {
+      lattice <- shrink_lattice(lattice, cloud, automatic, close_gaps, call)
+    }
+  } else {
+    lattice <- limited_lattice(read_limits(limits, cloud, call), cloud$ranges, bandwidth, spacing)
+  }
+  check_lattice_size(lattice$size, if (is.null(limits)) cloud, call)
+  lattice$axes <- lattice_axes(lattice, cloud$names)
+  cloud$points <- move_points(cloud$points, lattice)
+  cloud$lattice <- lattice
+  cloud$about <- list(
+    n = cloud$sizes, incomplete = cloud$incomplete,
+    bandwidth = stats::setNames(lattice$bandwidth, cloud$names), spacing = lattice$spacing,
+    size = lattice$size, widened = lattice$bandwidth / bandwidth
+  )
+  cloud
+}
+
+per_axis <- function(values, cloud, arg, call) {
+  rank <- ncol(cloud$points)
+  numbers <- check_number(values, min = 0, above = TRUE, lengths = c(1L, rank), arg = arg,
+                          call = call)
+  rep_len(numbers, rank)[axis_order(names(values), cloud)]
+}
+
+# Settings that are named after the columns go by name.
+axis_order <- function(names, cloud) {
+  if (length(names) && setequal(names, cloud$names)) match(cloud$names, names) else TRUE
+}
+
+check_scales <- function(bandwidth, spacing, call) {
+  if (any(abs(c(log10(bandwidth), cumsum(log10(bandwidth)))) > 270)) {
+    pd_abort(c("With a {.arg bandwidth} of {short_numbers(bandwidth)}, the density is beyond what \\
+                a double holds.", i = "Rescale the columns."), call = call)
+  }
+  if (any(abs(log10(spacing / bandwidth)) > 9)) {
+    pd_abort("{.arg spacing} must be within a factor of 1e9 of {.arg bandwidth}.", call = call)
+  }
+}
+
+read_limits <- function(limits, cloud, call) {
+  rank <- ncol(cloud$points)
+  if (is.data.frame(limits)) limits <- as.matrix(limits)
+  shaped <- if (is.matrix(limits)) all(dim(limits) == c(2L, rank)) else
+    any(length(limits) == c(2L, 2L * rank))
+  if (!is.numeric(limits) || !shaped) {
+    abort_argument(limits, sprintf("a 2 x %d matrix with each axis's low and high end", rank),
+                   "limits", call)
+  }
+  order <- if (is.matrix(limits)) axis_order(colnames(limits), cloud) else TRUE
+  limits <- matrix(as.double(limits), 2L, rank)[, order, drop = FALSE]
+  bad <- which(!is.finite(limits[2L, ] - limits[1L, ]) | limits[1L, ] > limits[2L, ])
+  if (length(bad)) {
+    pd_abort("{.arg limits} must run from a finite low end to a high one, but axis {bad[1]} runs \\
+              from {limits[1, bad[1]]} to {limits[2, bad[1]]}.", call = call)
+  }
+  limits
+}
+
+covering_lattice <- function(ranges, bandwidth, spacing) {
+  extent <- .Call(C_cover, ranges, bandwidth, spacing)
+  list(origin = extent[1L, ], size = extent[2L, ], spacing = spacing, bandwidth = bandwidth,
+       crops = FALSE)
+}
+
+# The nodes are those of seq(low, high, spacing).
+limited_lattice <- function(limits, ranges, bandwidth, spacing) {
+  list(origin = limits[1L, ], size = floor((limits[2L, ] - limits[1L, ]) / spacing + 1e-10) + 1,
+       spacing = spacing, bandwidth = bandwidth,
+       crops = any(ranges[1L, ] < limits[1L, ] | ranges[2L, ] > limits[2L, ]))
+}
+
+lattice_axes <- function(lattice, names) {
+  axes <- lapply(seq_along(lattice$size), function(j) {
+    steps <- seq_len(lattice$size[j]) - 1
+    runs <- lattice$runs[[j]]
+    if (is.null(runs)) lattice$origin[j] + steps * lattice$spacing[j] else
+      run_coordinates(runs, steps, lattice$spacing[j])
+  })
+  names(axes) <- if (is.null(names)) c("x", "y", "z")[seq_along(axes)] else names
+  axes
+}
+
+# `cloud` is NULL where the data did not set the grid's extent.
+check_lattice_size <- function(size, cloud, call) {
+  if (prod(size) <= max_grid_nodes) {
+    return(invisible())
+  }
+  j <- which.max(size)
+  pd_abort(c(
+    "The grid would have {paste(short_numbers(size), collapse = ' x ')} nodes, and the limit is \\
+     {with_commas(max_grid_nodes)}.",
+    x = if (!is.null(cloud)) {
+      "Column {column_label(cloud$names, j)} runs from {short_numbers(cloud$ranges[1, j], 7)} to \\
+       {short_numbers(cloud$ranges[2, j], 7)}. Set any outlier or missing-value code there to NA."
+    },
+    i = "Use a larger {.arg bandwidth} or {.arg spacing}, or narrower {.arg limits}."
+  ), "pdcompare_limit_error", call = call)
+}
+
+describe_estimate <- function(about) {
+  if (is.null(about)) {
+    return(NULL)
+  }
+  bandwidth <- short_numbers(about$bandwidth)
+  if (length(unique(bandwidth)) == 1L) {
+    bandwidth <- bandwidth[1]
+  } else if (!is.null(names(about$bandwidth))) {
+    bandwidth <- paste0(bandwidth, " (", names(about$bandwidth), ")")
+  }
+  c(
+    sprintf("Density of %s points; bandwidth %s; %s grid nodes.",
+            paste(with_commas(about$n), collapse = " and "), toString(bandwidth),
+            paste(with_commas(about$size), collapse = " x ")),
+    if (any(about$incomplete > 0)) {
+      sprintf("Left out: %s incomplete row%s.",
+              paste(with_commas(about$incomplete), collapse = " and "),
+              if (identical(about$incomplete, 1L)) "" else "s")
+    },
+    if (any(about$widened > 1)) {
+      sprintf("The default bandwidth was widened up to %s times, to keep the grid small.",
+              short_numbers(max(about$widened), 2))
+    }
+  )
+}

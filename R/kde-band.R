@@ -1,1 +1,78 @@
-describe_band <- function(diagram) NULL
+#' Which features of a density are more than noise?
+#'
+#' Computes a cloud's diagram with the bootstrap confidence band of Fasy et al. (2014), and marks
+#' the pairs that lie outside the band.
+#'
+#' The rows are resampled, and the band's half-width is the `level` quantile of the largest
+#' difference between a resample's density and the cloud's. With that confidence the estimate is
+#' within the half-width of its expectation everywhere, and so is its diagram, in bottleneck
+#' distance. A pair that lives longer than twice the half-width cannot then be noise. The statement
+#' is about the density *smoothed at this bandwidth*, and it is cautious: a pair inside the band may
+#' well be real.
+#'
+#' Serially dependent rows are resampled in blocks, as in [pd_compare()]. If the blocks are too few
+#' there is no band: `significant` is `NA`, and the print says why.
+#'
+#' @inheritParams kde_grid
+#' @inheritParams pd_compare
+#' @param level A number between 0 and 1, the confidence level.
+#' @param ... `bandwidth`, `spacing`, `limits`, `weights`, `max_dimension` and `complex`, as for
+#'   [kde_diagram()].
+#' @param replicates A whole number of bootstrap samples.
+#' @param block `NULL`, to choose from the data; a whole number of consecutive rows that are drawn
+#'   together, where 1 declares the rows independent; or a vector with each row's group.
+#' @return The `pd_diagram` of [kde_diagram()], with a logical column `significant`. Its attribute
+#'   `band` is a list with the `half_width` and the `level`. [plot.pd_diagram()] draws the band.
+#' @references Fasy, B. T., Lecci, F., Rinaldo, A., Wasserman, L., Balakrishnan, S. and Singh, A.
+#'   (2014) Confidence sets for persistence diagrams. *Annals of Statistics* 42, 2301--2339.
+#' @examples
+#' set.seed(1)
+#' diagram <- kde_band(sample_circles(1000, noise = 0.1), bandwidth = 0.3, replicates = 199)
+#' diagram[diagram$significant, ]
+#' plot(diagram)
+#' @export
+kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed = NULL) {
+  call <- environment()
+  level <- check_number(level, 0, 1 - 1 / max_replicates, above = TRUE)
+  replicates <- check_whole(replicates, ceiling(level / (1 - level) - 1e-6), max_replicates)
+  dots <- kde_arguments(list(...), call)
+  clouds <- list(read_points(x, dots$weights, "x", call))
+  cloud <- plan_from_arguments(clouds, dots, "x", call)
+  blocks <- choose_blocks(clouds, block, call)
+  seed <- resolve_seed(seed)
+  band <- list(half_width = NA_real_, level = level, replicates = replicates,
+               block = summarise_blocks(blocks), reason = blocks$reason)
+  count <- band$block$count
+  if (is.null(band$reason) && count < fewest_blocks) {
+    band$reason <- sprintf("The bootstrap needs at least %d independent rows or blocks, not %d.",
+                           fewest_blocks, count)
+  }
+  if (is.null(band$reason)) {
+    deviations <- unlist(run_batches(
+      replicates, bootstrap_items, new_pool(cloud, blocks), random_streams(replicates, seed),
+      seconds = diagram_seconds(cloud$sizes, cloud$lattice$size), label = "Resampling"
+    ))
+    rank <- clamp(ceiling(level * (replicates + 1) - 1e-6), c(1, replicates))
+    band$half_width <- sort(deviations)[rank]
+  }
+  diagram <- cloud_diagrams(cloud)[[1L]]
+  diagram$significant <- lifetimes(diagram) > 2 * band$half_width
+  attr(diagram, "band") <- band
+  diagram
+}
+
+bootstrap_items <- function(items, pool, streams) {
+  .Call(C_bootstrap, pool, streams[, items, drop = FALSE])
+}
+
+describe_band <- function(band) {
+  if (is.null(band)) {
+    NULL
+  } else if (is.null(band$reason)) {
+    c(sprintf("Pairs that live longer than %s are significant, with %s%% confidence.",
+              short_numbers(2 * band$half_width), 100 * band$level),
+      describe_blocks(band$block, "resampled"))
+  } else {
+    paste("There is no confidence band.", band$reason)
+  }
+}

@@ -29,7 +29,7 @@ plot.pd_diagram <- function(x, type = c("diagram", "rotated", "barcode"), legend
   diagram <- read_diagram(x, "x", rlang::current_env())
   type <- check_choice(type, c("diagram", "rotated", "barcode"))
   check_flag(legend)
-  band <- attr(x, "band")
+  band <- if (is.null(attr(x, "band")$reason)) attr(x, "band")
   draw <- switch(type, diagram = draw_diagram, rotated = draw_rotated, barcode = draw_barcode)
   corner <- draw(diagram, if (is.null(band)) 0 else 2 * band$half_width, ...)
   if (legend && nrow(diagram)) {

@@ -82,6 +82,18 @@ void *pd_grow(pd_work *work, void *block, size_t count, size_t size) {
   return old->aligned;
 }
 
+void *pd_keep(pd_work *work, const void *from, size_t count, size_t size) {
+  enum { HEADER = 8 };
+  void **const block = malloc(HEADER + checked_bytes(work, count, size));
+  if (!block)
+    pd_fail(work, PD_NO_MEMORY);
+  *block = work->kept;
+  work->kept = (void *)block;
+  if (count)
+    memcpy((char *)block + HEADER, from, count * size);
+  return (char *)block + HEADER;
+}
+
 size_t pd_mark(const pd_work *work) {
   return work->used;
 }
@@ -126,6 +138,11 @@ static void free_blocks(pd_work *work) {
   for (size_t i = 0; i < work->capacity; i++)
     free(work->blocks[i].raw);
   free(work->blocks);
+  while (work->kept) {
+    void *const next = *(void **)work->kept;
+    free(work->kept);
+    work->kept = next;
+  }
 }
 
 void pd_work_free(pd_work *work) {

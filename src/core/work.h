@@ -23,6 +23,7 @@ typedef struct pd_work {
   pd_block *blocks;
   size_t used;
   size_t capacity;
+  void *kept; /* a list, linked through each block's first word */
   jmp_buf *escape;
   int threads;                     /* how many a parallel loop may use; 1 inside such a loop */
   struct pd_work *crew;            /* one workspace a thread, made by the first parallel loop */
@@ -39,6 +40,9 @@ void *pd_alloc_zero(pd_work *work, size_t count, size_t size);
 
 /* Enlarges any live block, keeping its contents and its place in the stack. */
 void *pd_grow(pd_work *work, void *block, size_t count, size_t size);
+
+/* A copy that no release touches, for a task's result of unforeseen size. Aligned to 8 bytes. */
+void *pd_keep(pd_work *work, const void *from, size_t count, size_t size);
 
 /* pd_release() gives back every block allocated since the mark. */
 size_t pd_mark(const pd_work *work);

@@ -113,6 +113,12 @@ SEXP pd_doubles(const double *values, size_t count) {
   return copy;
 }
 
+SEXP pd_double_matrix(const double *values, int rows, int columns) {
+  SEXP copy = Rf_allocMatrix(REALSXP, rows, columns);
+  memcpy(REAL(copy), values, (size_t)rows * (size_t)columns * sizeof *values);
+  return copy;
+}
+
 SEXP set_cores_call(SEXP cores) {
   usable_cores = Rf_asInteger(cores);
   loading_process = (long)getpid();

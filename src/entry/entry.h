@@ -22,6 +22,7 @@ SEXP pd_field(SEXP list, const char *name);
 
 /* A new R vector that holds a copy of `values`. */
 SEXP pd_doubles(const double *values, size_t count);
+SEXP pd_double_matrix(const double *values, int rows, int columns);
 
 SEXP set_cores_call(SEXP cores);
 SEXP thread_count_call(void);

@@ -3,7 +3,19 @@
 #define PD_ENTRY_KDE_H
 
 #include "entry/entry.h"
+#include "kde/kde.h"
 
-#define PD_KDE_CALLS
+/* A double matrix of points and NULL or their weights; and the lattice of plan_estimate(). */
+pd_cloud pd_read_cloud(SEXP points, SEXP weights);
+kde_lattice pd_read_lattice(SEXP lattice);
+
+SEXP column_ranges_call(SEXP points);
+SEXP column_spreads_call(SEXP points, SEXP weights);
+SEXP cover_call(SEXP ranges, SEXP bandwidth, SEXP spacing);
+SEXP kde_grid_call(SEXP points, SEXP weights, SEXP lattice);
+SEXP kde_diagrams_call(SEXP points, SEXP weights, SEXP sizes, SEXP lattice, SEXP filtration);
+#define PD_KDE_CALLS                                                                               \
+  PD_CALL(column_ranges, 1), PD_CALL(column_spreads, 2), PD_CALL(cover, 3), PD_CALL(kde_grid, 3),  \
+      PD_CALL(kde_diagrams, 5),
 
 #endif

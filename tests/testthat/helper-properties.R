@@ -25,6 +25,6 @@ for_each_simd <- function(check) {
 
 with_threads <- function(threads, code) withr::with_options(list(pdcompare.threads = threads), code)
 
-expect_refusal <- function(code, pattern) {
-  testthat::expect_error(code, pattern, class = "pdcompare_error")
+expect_refusal <- function(code, pattern, ...) {
+  testthat::expect_error(code, pattern, class = "pdcompare_error", ...)
 }

@@ -1,0 +1,163 @@
+#' Do two data sets differ in shape?
+#'
+#' Tests the hypothesis that two point clouds come from one distribution, by the persistence
+#' diagrams of their densities.
+#'
+#' Both clouds get one bandwidth and grid, chosen from the pooled points. The statistics are the
+#' bottleneck and order-2 Wasserstein distances in each homology dimension, and the three
+#' differences of the RST coefficients of the components, each as the absolute value of the paper's
+#' z statistic. All are computed again for random splits of the pooled points. The p-values are
+#' adjusted jointly, by Westfall and Young's step-down method, and the smallest adjusted one is the
+#' overall `p.value`. It is never below `1 / (permutations + 1)`.
+#'
+#' The RST model has no fit for a diagram with few points, which is common at the default bandwidth.
+#' Its statistics then count as showing no difference, in the data and in the permutations alike,
+#' and the result gives the reason.
+#'
+#' A diagram does not change when a cloud is moved, turned or mirrored, so the test has little power
+#' against such differences. A large p-value does not show that two distributions are the same.
+#'
+#' @section Time series:
+#' Permuting the rows of a time series would raise false alarms. By default each cloud's row order
+#' is checked for serial dependence, and if there is any, whole blocks of rows are permuted, with a
+#' length chosen from the data. Rows that are only stacked, or sorted by one of the columns, count
+#' as independent. If a cloud holds fewer than four blocks, `p.value` is `NA` and the result says
+#' why. `vignette("methods", "pdcompare")` gives the rule.
+#'
+#' The check cannot see dependence once the rows have been shuffled or sorted, and it takes rows in
+#' order along a curve for a time series. Set `block` in those cases.
+#'
+#' @inheritSection kde_grid Data
+#' @param x,y Numeric matrices or data frames with a row for each point and the same one to three
+#'   columns, or numeric vectors. Their sizes may differ. Named columns are matched by name.
+#' @param permutations A whole number of random splits.
+#' @param block `NULL`, to choose from the data; a whole number of consecutive rows that move
+#'   together, where 1 declares the rows independent; or a vector that gives each row's group, for
+#'   the rows of `x` and then of `y` (or a list of two such vectors). A group that occurs in both
+#'   clouds makes one block in each.
+#' @param ... `bandwidth`, `spacing`, `limits`, `weights`, `max_dimension` and `complex`, as for
+#'   [kde_diagram()] on `list(x, y)`.
+#' @param seed A whole number that fixes the result and leaves R's random state as it was, or `NULL`
+#'   to draw one from that state.
+#' @return A list of class `pd_comparison`, with
+#' * `p.value`, a double, and `reason`, a string that says why it is `NA`, or `NULL`;
+#' * `statistics`, the data frame that [as.data.frame.pd_comparison()] describes;
+#' * `null`, a double matrix with a row for each permutation and a column for each statistic;
+#' * `points`, `diagrams` and `fits`, lists with an element for each cloud, where an RST fit that
+#'   does not exist is a string with the reason;
+#' * `estimate`, a list with the `bandwidth` and the counts of rows used (`n`) and `incomplete`;
+#' * `block`, a list with the `length` and `count` of the blocks, and whether `serial` dependence
+#'   was found.
+#' @seealso [print.pd_comparison()] and [plot.pd_comparison()] to read the result;
+#'   `vignette("calibration", "pdcompare")` for false alarms and power; [pd_group_test()] for groups
+#'   of diagrams.
+#' @references Westfall, P. H. and Young, S. S. (1993) *Resampling-Based Multiple Testing*. Wiley.
+#' @examples
+#' set.seed(1)
+#' ring <- sample_circles(200, noise = 0.1)
+#' blob <- matrix(rnorm(400, sd = 0.7), ncol = 2)
+#' result <- pd_compare(ring, blob, permutations = 199)
+#' result
+#' plot(result)
+#' @export
+pd_compare <- function(x, y, permutations = 999, block = NULL, ..., seed = NULL) {
+  call <- environment()
+  if (missing(x) || missing(y)) pd_abort("{.arg x} and {.arg y} must both be given.")
+  labels <- c(cloud_label(substitute(x), "x"), cloud_label(substitute(y), "y"))
+  permutations <- check_whole(permutations, max = max_replicates)
+  dots <- kde_arguments(list(...), call)
+  clouds <- read_clouds(list(x, y), dots$weights, c("x", "y"), call)
+  cloud <- plan_from_arguments(clouds, dots, c("x", "y"), call)
+  blocks <- choose_blocks(clouds, block, call)
+  seed <- resolve_seed(seed)
+
+  pool <- new_pool(cloud, blocks)
+  reason <- if (is.null(blocks$reason)) too_few_splits(summarise_blocks(blocks)) else blocks$reason
+  streams <- random_streams(if (is.null(reason)) permutations else 0L, seed)
+  diagrams <- cloud_diagrams(cloud)
+  values <- permuted_statistics(pool, new_comparison(cloud$filtration), streams, diagrams)
+  p <- if (is.null(reason)) permutation_p_values(values) else
+    list(raw = NA_real_, adjusted = NA_real_, overall = NA_real_)
+  sides <- function(parts) stats::setNames(parts, c("x", "y"))
+  structure(list(
+    p.value = p$overall, reason = reason, statistics = statistics_table(values, p),
+    null = values[-1L, , drop = FALSE], points = sides(lapply(clouds, named_points)),
+    diagrams = sides(diagrams), fits = sides(lapply(diagrams, fit_or_reason)),
+    estimate = cloud$about, block = summarise_blocks(blocks), labels = labels, seed = seed
+  ), class = "pd_comparison")
+}
+
+cloud_label <- function(expression, fallback) {
+  text <- if (is.language(expression)) deparse(expression, width.cutoff = 60L, nlines = 2L)
+  if (length(text) == 1L && nchar(text) <= 30L) text else fallback
+}
+
+named_points <- function(cloud) {
+  dimnames(cloud$points) <- list(NULL, cloud$names)
+  cloud$points
+}
+
+fit_or_reason <- function(diagram) {
+  tryCatch(rst_fit(diagram), pdcompare_error = function(e) cli::ansi_strip(rlang::cnd_header(e)))
+}
+
+# With equally many blocks a split and its mirror image tie, which doubles the smallest p-value.
+too_few_splits <- function(blocks) {
+  splits <- choose(sum(blocks$count), blocks$count[1]) / (1 + (blocks$count[1] == blocks$count[2]))
+  if (splits < 20) {
+    sprintf("%s %s can be split in only %s, so no p-value could reach 0.05.",
+            paste(blocks$count, collapse = " and "),
+            if (blocks$length %in% 1L) "points" else "blocks", count_of(splits, "way"))
+  }
+}
+
+# The pooled cloud as C resamples it. Points are put in sorted order and units are numbered as they
+# then appear, so neither the order of independent rows nor that of the clouds changes a result.
+new_pool <- function(cloud, blocks) {
+  counts <- vapply(blocks$units, max, 0L)
+  unit <- unlist(Map(`+`, blocks$units, cumsum(counts) - counts))
+  keys <- c(rev(unname(table_columns(cloud$points))), if (length(cloud$weights)) list(cloud$weights))
+  order <- do.call(base::order, c(keys, method = "radix"))
+  appearing <- unique(unit[order])
+  list(
+    points = cloud$points[order, , drop = FALSE], weights = cloud$weights[order],
+    lattice = cloud$lattice, unit = match(unit[order], appearing) - 1L, unit_count = sum(counts),
+    in_first = appearing <= counts[1L]
+  )
+}
+
+# A matrix of the observed statistics, and below them those of each permutation.
+permuted_statistics <- function(pool, comparison, streams, diagrams) {
+  # A permutation chooses the units of the side that has fewer.
+  chosen <- if (2 * sum(pool$in_first) <= pool$unit_count) pool$in_first else !pool$in_first
+  seconds <- 2 * diagram_seconds(nrow(pool$points) / 2, pool$lattice$size) +
+    1e-5 * sum(vapply(diagrams, nrow, 0L))
+  permuted <- if (ncol(streams)) {
+    run_batches(ncol(streams), permute_items, pool, streams, sum(chosen), comparison,
+                seconds = seconds, label = "Permuting")
+  }
+  observed <- .Call(C_compare_split, pool, chosen, comparison)
+  parts <- unpack_statistics(do.call(cbind, c(list(observed), permuted)), comparison$k)
+  values <- cbind(parts$bottleneck, parts$wasserstein,
+                  abs(rst_z_tests(parts$difference, parts$variance)$z))
+  dimensions <- seq_len(ncol(parts$bottleneck)) - 1L
+  colnames(values) <- c(paste0("bottleneck_H", dimensions), paste0("wasserstein_H", dimensions),
+                        paste0("theta", seq_len(comparison$k), "_H0"))
+  values
+}
+
+permute_items <- function(items, pool, streams, chosen_count, comparison) {
+  .Call(C_permute, pool, streams[, items, drop = FALSE], chosen_count, comparison)
+}
+
+statistics_table <- function(values, p) {
+  null <- values[-1L, , drop = FALSE]
+  range <- apply(null, 2L, stats::quantile, c(0.05, 0.95), na.rm = TRUE, names = FALSE)
+  data.frame(
+    statistic = sub("_H.$", "", colnames(values)),
+    dimension = as.integer(sub(".*_H", "", colnames(values))),
+    value = values[1L, ], null.low = range[1L, ], null.high = range[2L, ],
+    null.missing = as.integer(colSums(is.na(null))), p.value = p$raw, p.adjusted = p$adjusted,
+    row.names = NULL
+  )
+}

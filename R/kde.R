@@ -1,0 +1,157 @@
+#' Kernel density estimate on a grid
+#'
+#' The Gaussian product-kernel density of a point cloud in one to three dimensions. Every value is
+#' within 1e-10 of the peak of the exact sum. The error is also small beside the local density, so
+#' no value is negative and the gaps between clusters hold no false peaks.
+#'
+#' @section Data:
+#' Rows with a missing value are left out, and the result says how many. A column that is not
+#' numeric or holds an infinite value is an error that names it. So is a constant column, unless
+#' you give a `bandwidth`.
+#'
+#' @section Default bandwidth:
+#' Each axis gets `s * n^(-1 / (d + 4))`, Scott's rule for `n` points in `d` dimensions, so a change
+#' of units changes no verdict. The scale `s` is the smaller of the standard deviation and the
+#' scaled median absolute deviation; values equal to the median are left out of the latter, which
+#' keeps it positive for a column that is mostly zero. With weights, `n` is the effective sample
+#' size, and for several clouds it is their mean size.
+#'
+#' The bandwidth is never below the step to which a column is rounded. Up to two stray values at
+#' each end, such as the code -9999, are left out of the rule, with a warning.
+#'
+#' Scott's rule suits one smooth hump. To see fine structure, such as thin rings, give a bandwidth
+#' near the width of that structure.
+#'
+#' @section Grid size:
+#' A grid may have up to 2^27 nodes. [kde_diagram()], [kde_band()] and [pd_compare()] skip the
+#' empty stretches of a large default grid, which changes no diagram and makes outliers cheap;
+#' `kde_grid()` always returns an evenly spaced grid. If `bandwidth`, `spacing` and `limits` are all
+#' `NULL` and long tails still need more than 2^22 nodes (or four a point), the bandwidth is widened
+#' until they fit, and the result says so.
+#'
+#' @param x A numeric matrix or data frame with a row for each point and one to three columns, or a
+#'   numeric vector.
+#' @param bandwidth The kernel's standard deviation: a positive number, or one for each axis.
+#'   `NULL` takes it from the data.
+#' @param spacing The distance between nodes: a positive number, or one for each axis. `NULL` gives
+#'   half the bandwidth.
+#' @param limits A numeric matrix with the low and high end of each axis in a column, or one pair
+#'   for all axes. The nodes are at `seq(low, high, spacing)`. `NULL` reaches five bandwidths past
+#'   the data.
+#' @param weights A numeric vector with a weight of at least 0 for each row, or `NULL`. Only their
+#'   ratios matter.
+#' @return A list of class `pd_grid`: `values`, a double array with a dimension for each column of
+#'   `x`; `axes`, a named list of the nodes' coordinates; and `bandwidth`, a double vector.
+#' @seealso [kde_diagram()], [plot.pd_grid()]
+#' @examples
+#' density <- kde_grid(faithful)
+#' density
+#' plot(density)
+#' @export
+kde_grid <- function(x, bandwidth = NULL, spacing = NULL, limits = NULL, weights = NULL) {
+  call <- environment()
+  cloud <- pool_clouds(list(read_points(x, weights, "x", call)))
+  cloud <- plan_estimate(cloud, bandwidth, spacing, limits, "x", call, close_gaps = FALSE)
+  grid <- list(values = .Call(C_kde_grid, cloud$points, cloud$weights, cloud$lattice),
+               axes = cloud$lattice$axes, bandwidth = cloud$about$bandwidth)
+  attr(grid, "estimate") <- cloud$about
+  class(grid) <- "pd_grid"
+  grid
+}
+
+#' @export
+print.pd_grid <- function(x, ...) {
+  ends <- vapply(x$axes, function(axis) paste(short_numbers(range(axis)), collapse = " to "), "")
+  writeLines(c(paste("Kernel density estimate with a peak of", short_numbers(max(x$values))),
+               describe_estimate(attr(x, "estimate")), paste0("  ", names(x$axes), ": ", ends)))
+  invisible(x)
+}
+
+#' Persistence diagram of a point cloud's density
+#'
+#' Estimates the density as [kde_grid()] does and lowers a level from its peak. Each mode is a
+#' component (dimension 0) that is born at its height and dies where it joins a higher one. Each
+#' ring is a hole (dimension 1) and each shell a void (dimension 2). Long pairs are features, and
+#' [kde_band()] tells how long that is.
+#'
+#' Pairs shorter than 1e-12 of the peak are rounding error and are dropped. The highest mode is the
+#' `essential` class, and dies at the grid's lowest value.
+#'
+#' @inheritSection kde_grid Data
+#' @inheritParams kde_grid
+#' @inheritParams grid_diagram
+#' @param x A numeric matrix or data frame with a row for each point and one to three columns, or a
+#'   numeric vector. Or a list of those: the clouds then share one bandwidth and grid, so that their
+#'   diagrams can be compared, and named columns are matched by name.
+#' @param weights A numeric vector with a weight of at least 0 for each row, or `NULL`. For a list
+#'   of clouds, a list of such vectors.
+#' @return A superlevel `pd_diagram`, or a list of them with the names of `x`. It is a data frame
+#'   with a row for each pair: `dimension` (integer), `birth` and `death` (double), `essential`
+#'   (logical), and where the pair is born and dies (double), as `birth_` and `death_` before each
+#'   column's name. The attribute `estimate` is a list that holds the `bandwidth`, the `spacing`,
+#'   the count `n` of rows used and the count of `incomplete` ones.
+#' @seealso [kde_grid()] for the default bandwidth and grid, and [pd_compare()] to test two clouds.
+#' @examples
+#' kde_diagram(faithful)
+#'
+#' set.seed(1)
+#' ring <- sample_circles(500, noise = 0.1)
+#' plot(kde_diagram(ring, bandwidth = 0.15))
+#'
+#' species <- kde_diagram(split(iris[3:4], iris$Species))
+#' pd_distance(species)
+#' @export
+kde_diagram <- function(x, bandwidth = NULL, spacing = NULL, limits = NULL, weights = NULL,
+                        max_dimension = NULL, complex = c("triangulated", "cubical")) {
+  call <- environment()
+  several <- is.list(x) && !is.data.frame(x)
+  clouds <- if (several) read_cloud_list(x, weights, call) else
+    list(read_points(x, weights, "x", call))
+  cloud <- plan_diagrams(clouds, bandwidth, spacing, limits, max_dimension, complex, "x", call)
+  diagrams <- cloud_diagrams(cloud)
+  if (several) stats::setNames(diagrams, names(x)) else diagrams[[1L]]
+}
+
+read_cloud_list <- function(x, weights, call) {
+  if (!length(x)) pd_abort("{.arg x} is an empty list.", call = call)
+  read_clouds(x, weights, sprintf("x[[%d]]", seq_along(x)), call)
+}
+
+plan_diagrams <- function(clouds, bandwidth, spacing, limits, max_dimension, complex, arg, call) {
+  cloud <- pool_clouds(clouds)
+  filtration <- new_filtration(ncol(cloud$points), TRUE, max_dimension, complex, density_dust, call)
+  cloud <- plan_estimate(cloud, bandwidth, spacing, limits, arg, call)
+  cloud$filtration <- filtration
+  cloud
+}
+
+# The arguments of kde_diagram() that another function's `...` may hold.
+kde_arguments <- function(dots, call) {
+  known <- c("bandwidth", "spacing", "limits", "weights", "max_dimension", "complex")
+  dots <- check_dots(dots, known, call)
+  if (is.null(dots$complex)) dots$complex <- "triangulated"
+  dots
+}
+
+plan_from_arguments <- function(clouds, dots, arg, call) {
+  plan_diagrams(clouds, dots$bandwidth, dots$spacing, dots$limits, dots$max_dimension, dots$complex,
+                arg, call)
+}
+
+cloud_diagrams <- function(cloud) {
+  diagrams <- .Call(C_kde_diagrams, cloud$points, cloud$weights, cloud$sizes, cloud$lattice,
+                    cloud$filtration)
+  about <- cloud$about
+  for (i in seq_along(diagrams)) {
+    about$n <- cloud$sizes[i]
+    about$incomplete <- cloud$incomplete[i]
+    attr(diagrams[[i]], "estimate") <- about
+  }
+  diagrams
+}
+
+# A rough time for one diagram on one thread, from which batches choose their chunks.
+diagram_seconds <- function(points, size) {
+  rank <- length(size)
+  2e-5 + points * c(1e-8, 3e-8, 5e-7)[rank] + prod(size) * c(3e-9, 3e-9, 3e-8)[rank]
+}

@@ -1,0 +1,187 @@
+# The one reader of point clouds.
+
+# Returns `points` (a double matrix of the complete rows of positive weight), `weights`, `ranges`,
+# `names` (NULL unless every column has its own), `rows` (how many were given), `kept` (which of
+# them remain, or NULL for all) and `incomplete` (how many had a missing value).
+read_points <- function(x, weights, arg, call) {
+  points <- point_matrix(x, arg, call)
+  names <- dimnames(points)[[2L]]
+  if (anyNA(names) || !all(nzchar(names)) || anyDuplicated(names)) names <- NULL
+  cloud <- list(points = points, weights = NULL, ranges = .Call(C_column_ranges, points),
+                names = names, rows = nrow(points), kept = NULL, incomplete = 0L)
+  if (is.null(cloud$ranges) || !is.null(weights)) usable_rows(cloud, weights, arg, call) else cloud
+}
+
+point_matrix <- function(x, arg, call) {
+  if (inherits(x, "pd_diagram")) {
+    pd_abort("{.arg {arg}} must be a point cloud, not a diagram; {.fn pd_distance} and \\
+              {.fn pd_group_test} compare diagrams.", call = call)
+  }
+  if (!is.data.frame(x) && !(is.numeric(x) && length(dim(x)) <= 2L)) {
+    abort_argument(x, "a numeric matrix, data frame or vector with a row for each point", arg, call)
+  }
+  check_cloud_size(NROW(x), NCOL(x), arg, call)
+  if (is.data.frame(x)) {
+    return(frame_to_matrix(x, arg, call))
+  }
+  if (is.double(x) && is.matrix(x) && !is.object(x)) {
+    return(x)
+  }
+  matrix(as.double(x), NROW(x), dimnames = list(NULL, if (is.matrix(x)) colnames(x)))
+}
+
+check_cloud_size <- function(rows, columns, arg, call) {
+  if (rows == 0 || columns == 0) {
+    pd_abort("{.arg {arg}} has no {if (columns) 'rows' else 'columns'}.", call = call)
+  }
+  if (rows > .Machine$integer.max) {
+    pd_abort("{.arg {arg}} has more than 2^31 - 1 points.", call = call)
+  }
+  if (columns > 3) {
+    pd_abort(c(
+      "{.arg {arg}} has {columns} columns, and a density on a grid can have at most three.",
+      i = if (rows <= 3) "Each row is one point: transpose it with {.fn t}.",
+      i = "Choose up to three columns, or project onto three with {.fn prcomp}; fit one \\
+           projection to all the data that you will compare."
+    ), call = call)
+  }
+}
+
+frame_to_matrix <- function(x, arg, call) {
+  columns <- table_columns(x)
+  for (j in seq_along(columns)) {
+    column <- columns[[j]]
+    if (!is.numeric(column) || length(column) != nrow(x)) {
+      pd_abort(c(
+        "Column {column_label(names(x), j)} of {.arg {arg}} is {column_kind(column)}, but \\
+         coordinates must be plain numbers.",
+        i = "Leave it out, or convert it to numbers."
+      ), call = call)
+    }
+  }
+  matrix(unlist(lapply(columns, as.double), use.names = FALSE), nrow(x),
+         dimnames = list(NULL, names(x)))
+}
+
+column_kind <- function(column) {
+  if (is.character(column)) {
+    "text"
+  } else if (inherits(column, c("Date", "POSIXt"))) {
+    "a date"
+  } else if (is.logical(column)) {
+    if (all(is.na(column))) "all missing" else "logical"
+  } else {
+    paste("a", setdiff(c(class(column), typeof(column)), "AsIs")[1])
+  }
+}
+
+column_label <- function(names, j) {
+  if (is.null(names)) as.character(j) else encodeString(names[j], quote = "`")
+}
+
+usable_rows <- function(cloud, weights, arg, call) {
+  points <- cloud$points
+  if (any(is.infinite(points))) {
+    at <- which(is.infinite(points), arr.ind = TRUE)[1, ]
+    pd_abort(c("Column {column_label(cloud$names, at[2])} of {.arg {arg}} is infinite in row {at[1]}.",
+               i = "Set it to NA to leave that row out."), call = call)
+  }
+  kept <- stats::complete.cases(points)
+  if (!is.null(weights)) {
+    check_weights(weights, nrow(points), call)
+    kept <- kept & !is.na(weights)
+  }
+  cloud$incomplete <- sum(!kept)
+  if (!any(kept)) pd_abort("Every row of {.arg {arg}} has a missing value.", call = call)
+  if (!is.null(weights)) {
+    kept <- kept & weights > 0
+    if (!any(kept)) pd_abort("{.arg weights} is zero for every complete row.", call = call)
+    cloud$weights <- as.double(weights)[kept]
+  }
+  if (!all(kept)) {
+    cloud$kept <- kept
+    cloud$points <- points[kept, , drop = FALSE]
+  }
+  cloud$ranges <- .Call(C_column_ranges, cloud$points)
+  cloud
+}
+
+check_weights <- function(weights, rows, call) {
+  if (!is.numeric(weights) || length(weights) != rows) {
+    abort_argument(weights, paste("one number for each of the", count_of(rows, "row")), "weights",
+                   call)
+  }
+  bad <- which(weights < 0 | is.infinite(weights))
+  if (length(bad)) {
+    pd_abort("{.arg weights} must be finite and not negative, but element {bad[1]} is \\
+              {weights[bad[1]]}.", call = call)
+  }
+}
+
+# Several clouds with the same columns, in the order of the first cloud that names them.
+read_clouds <- function(x, weights, args, call) {
+  weights <- per_cloud(weights, vapply(x, NROW, 0), "weights", call)
+  clouds <- lapply(seq_along(x), function(i) read_points(x[[i]], weights[[i]], args[i], call))
+  model <- c(which(!vapply(clouds, function(cloud) is.null(cloud$names), NA)), 1L)[1]
+  lapply(seq_along(x), function(i) {
+    match_columns(clouds[[i]], clouds[[model]], args[c(i, model)], call)
+  })
+}
+
+# Splits an argument that has a value for each row into a list with a vector for each cloud.
+per_cloud <- function(values, rows, arg, call) {
+  if (is.null(values) || (is.list(values) && length(values) == length(rows))) {
+    return(values)
+  }
+  if (is.atomic(values) && length(values) == sum(rows)) {
+    return(split(values, factor(rep(seq_along(rows), rows), seq_along(rows))))
+  }
+  if (is.atomic(values) && all(length(values) == rows)) {
+    return(rep(list(values), length(rows)))
+  }
+  abort_argument(values, sprintf("a list of %d vectors, or one vector for all %s", length(rows),
+                                 count_of(sum(rows), "row")), arg, call)
+}
+
+match_columns <- function(cloud, model, args, call) {
+  rank <- ncol(model$points)
+  if (ncol(cloud$points) != rank) {
+    pd_abort("{.arg {args[2]}} has {rank} column{?s}, but {.arg {args[1]}} has \\
+              {ncol(cloud$points)}.", call = call)
+  }
+  if (rank > 1L && !is.null(cloud$names) && !identical(cloud$names, model$names)) {
+    order <- match(model$names, cloud$names)
+    if (anyNA(order)) {
+      pd_abort(c(
+        "{.arg {args[2]}} has the columns {.val {model$names}}, but {.arg {args[1]}} has \\
+         {.val {cloud$names}}.",
+        i = "Give them the same names, or use {.code unname(as.matrix(.))} to match by position."
+      ), call = call)
+    }
+    cloud$points <- cloud$points[, order, drop = FALSE]
+    cloud$ranges <- cloud$ranges[, order, drop = FALSE]
+  }
+  cloud["names"] <- list(model$names)
+  cloud
+}
+
+# All the clouds as one, with `sizes` to part them again. The largest weight becomes 1.
+pool_clouds <- function(clouds) {
+  pooled <- clouds[[1L]]
+  pooled$sizes <- nrow(pooled$points)
+  if (length(clouds) > 1L) {
+    pooled$sizes <- vapply(clouds, function(cloud) nrow(cloud$points), 0L)
+    pooled$points <- do.call(rbind, lapply(clouds, `[[`, "points"))
+    pooled$ranges <- .Call(C_column_ranges, pooled$points)
+    pooled$incomplete <- vapply(clouds, `[[`, 0L, "incomplete")
+  }
+  weights <- lapply(clouds, `[[`, "weights")
+  if (any(lengths(weights))) {
+    scaled <- Map(function(w, size) if (is.null(w)) rep(1, size) else w / max(w), weights,
+                  pooled$sizes)
+    # A cloud's weights are relative to each other, so each cloud's get the mean 1.
+    weights <- unlist(lapply(scaled, function(w) w / mean(w)))
+    pooled$weights <- pmax(weights / max(weights), .Machine$double.xmin)
+  }
+  pooled
+}

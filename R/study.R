@@ -1,0 +1,183 @@
+# Sets up and runs the replicates behind simulate_table(). Replicate r of row i is item
+# (i - 1) * replicates + r.
+
+paper_shapes <- list(
+  unit = list(radius = 1),
+  large = list(radius = 3),
+  distinct = list(radius = c(0.5, 1.2), center = rbind(0, c(1.5, 1.5)), weight = c(0.4, 0.6)),
+  wide_distinct = list(radius = c(1.2, 4), center = rbind(0, c(4.5, 4.5)), weight = c(0.4, 0.6)),
+  concentric = list(radius = c(1, 2), weight = c(0.4, 0.6)),
+  wide_concentric = list(radius = c(2, 4), weight = c(0.4, 0.6))
+)
+
+paper_examples <- data.frame(
+  table = c("A.1", "A.1", "A.2", "A.2", "A.3", "A.3", "A.4"),
+  x = c("unit", "unit", "distinct", "distinct", "concentric", "concentric", "wide_distinct"),
+  y = c("unit", "large", "distinct", "wide_distinct", "concentric", "wide_concentric",
+        "concentric"),
+  title = c("one circle", "circles of different radii", "two distinct circles",
+            "different pairs of distinct circles", "two concentric circles",
+            "different pairs of concentric circles", "distinct against concentric circles")
+)
+
+max_study_pairs <- 1e7
+
+new_study <- function(example, n, replicates, grid, complex, dimension, k, call) {
+  n <- unique(check_whole(n, max = max_sample_size, lengths = NULL, call = call))
+  replicates <- check_whole(replicates, max = max_replicates, call = call)
+  examples <- if (is.list(example)) {
+    own_examples(example, min(n), grid, call)
+  } else {
+    lapply(unique(check_whole(example, max = 7L, lengths = NULL, call = call)), paper_example, grid,
+           call)
+  }
+  if (length(examples) * length(n) * as.double(replicates) > max_study_pairs) {
+    pd_abort("A study may have {with_commas(max_study_pairs)} pairs; use fewer {.arg replicates}, \\
+              or run its rows apart.", "pdcompare_limit_error", call = call)
+  }
+  rank <- min(vapply(examples, function(example) length(example$size), 0L))
+  dimension <- check_whole(dimension, 0L, rank - 1L, call = call)
+  filtration <- new_filtration(rank, TRUE, dimension, complex, density_dust, call)
+  index <- rep(seq_along(examples), each = length(n))
+  list(
+    examples = examples, index = index, replicates = replicates, grid = grid,
+    rows = data.frame(table = vapply(examples, `[[`, "", "table")[index],
+                      example = unlist(lapply(examples, `[[`, "label"))[index], n = n),
+    comparison = new_comparison(filtration, dimension, check_whole(k, max = rst_max_k, call = call))
+  )
+}
+
+# An example has a `label`, a `table`, the `size` of its larger grid, and either `shapes` with their
+# `lattices`, or `samplers` with a `fingerprint` and the `seconds` that they take for a point.
+paper_example <- function(number, grid, call) {
+  shapes <- unname(paper_shapes[c(paper_examples$x[number], paper_examples$y[number])])
+  lattices <- lapply(shapes, function(shape) {
+    circles <- do.call(new_circles, c(n = 0, shape))
+    centre <- matrix(circles$center, ncol = 2)
+    corners <- rbind(centre - circles$radius, centre + circles$radius)
+    plan_sample(corners, grid, "example", call, close_gaps = FALSE)$lattice
+  })
+  size <- lattices[[which.max(vapply(lattices, function(lattice) prod(lattice$size), 0))]]$size
+  # A size of 0 asks C for each sample's own default grid.
+  if (is.null(grid$limits)) lattices <- lapply(lattices, replace, "size", list(c(0, 0)))
+  list(label = number, table = paper_examples$table[number], size = size, shapes = shapes,
+       lattices = lattices, seconds = 5e-9)
+}
+
+plan_sample <- function(points, grid, arg, call, close_gaps = TRUE) {
+  cloud <- if (is.matrix(points)) read_points(points, NULL, arg, call) else points
+  plan_estimate(pool_clouds(list(cloud)), grid$bandwidth, grid$spacing, grid$limits, arg, call,
+                close_gaps)
+}
+
+own_examples <- function(example, n, grid, call) {
+  is_pair <- function(x) is.list(x) && length(x) == 2L && all(vapply(x, is.function, NA))
+  if (!length(example) || !rlang::is_dictionaryish(example) || !all(vapply(example, is_pair, NA))) {
+    pd_abort(c("{.arg example} must be numbers from 1 to 7, or a list of pairs of functions in which \\
+                each pair has its own name.",
+               i = "For instance: {.code list(mine = list(sample_x, sample_y))}."), call = call)
+  }
+  unname(Map(function(samplers, label) {
+    own <- list(label = label, table = NA_character_, samplers = unname(samplers))
+    started <- proc.time()[["elapsed"]]
+    probe <- with_stream(random_streams(1L, 1L), draw_pair(own, n, grid, call))
+    own$seconds <- (proc.time()[["elapsed"]] - started) / n
+    own$size <- pmax(probe[[1]]$lattice$size, probe[[2]]$lattice$size)
+    own$fingerprint <- lapply(probe, function(cloud) c(cloud$ranges, colMeans(cloud$points)))
+    own
+  }, example, names(example)))
+}
+
+draw_pair <- function(example, n, grid, call) {
+  args <- sprintf("example[[%s]][[%d]](%d)", encodeString(example$label, quote = "\""), 1:2, n)
+  points <- Map(function(sampler, arg) {
+    withCallingHandlers(sampler(n), error = function(e) {
+      pd_abort("{.code {arg}} failed.", parent = e, call = call)
+    })
+  }, example$samplers, args)
+  Map(plan_sample, read_clouds(points, NULL, args, call), list(grid), args, list(call))
+}
+
+# All that a study's numbers depend on, but the seed. A sampler is known by what it draws.
+study_settings <- function(study) {
+  plain <- function(x) if (!is.null(x)) as.double(unlist(x))
+  list(
+    example = lapply(study$examples, function(example) list(example$label, example$fingerprint)),
+    n = unique(study$rows$n), replicates = study$replicates,
+    bandwidth = plain(study$grid$bandwidth), spacing = plain(study$grid$spacing),
+    limits = plain(study$grid$limits), complex = study$comparison$filtration$cubical,
+    dimension = study$comparison$first_dimension, k = study$comparison$k
+  )
+}
+
+# Returns C's statistics for every item, going on from those that `state` holds.
+run_study <- function(study, state, checkpoint, call) {
+  if (is.null(state$statistics)) {
+    state$statistics <- matrix(NA_real_, 2L * study$comparison$k + 3L,
+                               nrow(study$rows) * study$replicates)
+  }
+  chunks <- unlist(lapply(seq_len(nrow(study$rows)), row_chunks, study, state), recursive = FALSE)
+  if (!length(chunks)) {
+    return(state$statistics)
+  }
+  # Workers report back only between waves, so a checkpoint needs short ones.
+  wave <- if (!uses_workers()) 1 else if (is.null(checkpoint)) Inf else 4 * worker_count()
+  samplers <- unlist(lapply(study$examples, `[[`, "samplers"))
+  keeper <- checkpoint_keeper(checkpoint, call)
+  keeper(state, now = TRUE)
+  on.exit(keeper(state, now = TRUE))
+  with_progress_bar(sum(lengths(chunks)), "Simulating", function(advance) {
+    for (part in split(chunks, (seq_along(chunks) - 1) %/% wave)) {
+      results <- map_chunks(part, study_items, study, advance = advance, user_code = samplers)
+      state$statistics[, unlist(part)] <<- unlist(results)
+      keeper(state)
+    }
+  })
+  state$statistics
+}
+
+# The unfinished items of a row, in chunks that carry their random streams.
+row_chunks <- function(row, study, state) {
+  before <- (row - 1L) * study$replicates
+  left <- which(is.na(state$statistics[1L, before + seq_len(study$replicates)]))
+  if (!length(left)) {
+    return(list())
+  }
+  example <- study$examples[[study$index[row]]]
+  n <- study$rows$n[row]
+  streams <- random_streams(max(left), row_seed(state$seed, example$label, n))
+  seconds <- 2 * diagram_seconds(n, example$size) + n * example$seconds + 5e-4
+  lapply(split_items(left, seconds), function(replicates) {
+    structure(before + replicates, row = row, streams = streams[, replicates, drop = FALSE])
+  })
+}
+
+# A polynomial hash, in which every product is exact in a double.
+row_seed <- function(seed, label, n) {
+  hash <- 0
+  for (code in utf8ToInt(enc2utf8(paste(seed, label, n)))) {
+    hash <- (hash * 1000003 + code) %% .Machine$integer.max
+  }
+  as.integer(hash)
+}
+
+study_items <- function(items, study) {
+  row <- attr(items, "row")
+  streams <- attr(items, "streams")
+  example <- study$examples[[study$index[row]]]
+  n <- study$rows$n[row]
+  if (is.null(example$samplers)) {
+    samples <- Map(function(shape, lattice) {
+      c(do.call(new_circles, c(n = n, shape)), list(lattice = lattice))
+    }, example$shapes, example$lattices)
+    return(.Call(C_run_study, samples, streams, study$comparison))
+  }
+  samples <- unlist(lapply(seq_along(items), function(i) {
+    with_stream(streams[, i], draw_pair(example, n, study$grid, quote(simulate_table())))
+  }), recursive = FALSE)
+  if (any(vapply(samples, function(cloud) ncol(cloud$points), 0L) != length(example$size))) {
+    pd_abort("The samplers of {.val {example$label}} must always return the same columns.",
+             call = quote(simulate_table()))
+  }
+  .Call(C_run_study, samples, NULL, study$comparison)
+}

@@ -1,0 +1,145 @@
+/* Entries for point clouds and their density. R has checked every argument. */
+#include "entry/kde.h"
+
+#include "batch/pipeline.h"
+#include "core/parallel.h"
+#include "entry/persistence.h"
+#include "kde/bandwidth.h"
+#include "kde/scan.h"
+
+pd_cloud pd_read_cloud(SEXP points, SEXP weights) {
+  pd_cloud cloud = {.count = (size_t)Rf_nrows(points)};
+  for (int a = 0; a < Rf_ncols(points); a++)
+    cloud.coordinate[a] = REAL_RO(points) + (size_t)a * cloud.count;
+  cloud.weight = Rf_isNull(weights) ? NULL : REAL_RO(weights);
+  return cloud;
+}
+
+kde_lattice pd_read_lattice(SEXP lattice) {
+  SEXP size = pd_field(lattice, "size");
+  kde_lattice read = {.shape = {Rf_length(size), {1, 1, 1}}};
+  read.crops = Rf_asLogical(pd_field(lattice, "crops"));
+  for (int a = 0; a < read.shape.rank; a++) {
+    read.shape.size[a] = (size_t)REAL_RO(size)[a];
+    read.origin[a] = REAL_RO(pd_field(lattice, "origin"))[a];
+    read.spacing[a] = REAL_RO(pd_field(lattice, "spacing"))[a];
+    read.bandwidth[a] = REAL_RO(pd_field(lattice, "bandwidth"))[a];
+  }
+  return read;
+}
+
+static SEXP column_ranges(pd_work *work, const SEXP *args) {
+  const pd_cloud cloud = pd_read_cloud(args[0], R_NilValue);
+  double ranges[2 * PD_MAX_RANK];
+  const int columns = Rf_ncols(args[0]);
+  for (int a = 0; a < columns; a++) {
+    const pd_range range = pd_scan(work, cloud.coordinate[a], cloud.count);
+    if (!range.finite)
+      return R_NilValue;
+    ranges[2 * a] = range.low;
+    ranges[2 * a + 1] = range.high;
+  }
+  return pd_double_matrix(ranges, 2, columns);
+}
+
+/* A 2 x d matrix, or NULL if a value is not finite. */
+SEXP column_ranges_call(SEXP points) {
+  return pd_with_work(column_ranges, (const SEXP[]){points});
+}
+
+typedef struct {
+  pd_cloud cloud;
+  double measures[4 * PD_MAX_RANK];
+} spreads;
+
+static void measure_column(pd_work *work, size_t a, void *context) {
+  spreads *const job = context;
+  const pd_spread spread =
+      pd_measure_spread(work, job->cloud.coordinate[a], job->cloud.weight, job->cloud.count);
+  double *const to = job->measures + 4 * a;
+  to[0] = spread.scale;
+  to[1] = spread.step;
+  to[2] = spread.low;
+  to[3] = spread.high;
+}
+
+static SEXP column_spreads(pd_work *work, const SEXP *args) {
+  spreads job = {.cloud = pd_read_cloud(args[0], args[1])};
+  const int columns = Rf_ncols(args[0]);
+  pd_parallel_for(work, (size_t)columns, 3e-8 * (double)job.cloud.count, measure_column, &job);
+  return pd_double_matrix(job.measures, 4, columns);
+}
+
+/* A column for each axis: scale, step, low, high. */
+SEXP column_spreads_call(SEXP points, SEXP weights) {
+  return pd_with_work(column_spreads, (const SEXP[]){points, weights});
+}
+
+/* A column for each axis: origin, size. */
+SEXP cover_call(SEXP ranges, SEXP bandwidth, SEXP spacing) {
+  double extents[2 * PD_MAX_RANK];
+  const double *const range = REAL_RO(ranges);
+  for (int a = 0; a < Rf_length(bandwidth); a++) {
+    const pd_extent extent =
+        pd_cover(range[2 * a], range[2 * a + 1], REAL_RO(bandwidth)[a], REAL_RO(spacing)[a]);
+    extents[2 * a] = extent.origin;
+    extents[2 * a + 1] = extent.size;
+  }
+  return pd_double_matrix(extents, 2, Rf_length(bandwidth));
+}
+
+static SEXP allocate_values(void *count) {
+  return Rf_allocVector(REALSXP, (R_xlen_t)(*(const size_t *)count));
+}
+
+static SEXP allocation_failed(SEXP condition, void *unused) {
+  (void)condition;
+  (void)unused;
+  return R_NilValue;
+}
+
+static SEXP kde_grid(pd_work *work, const SEXP *args) {
+  const pd_cloud cloud = pd_read_cloud(args[0], args[1]);
+  const kde_lattice lattice = pd_read_lattice(args[2]);
+  size_t nodes = pd_node_count(&lattice.shape);
+  /* Catching R's own failure is slow, so only large grids pay for it. */
+  SEXP values =
+      PROTECT(nodes < 1 << 20 ? allocate_values(&nodes)
+                              : R_tryCatchError(allocate_values, &nodes, allocation_failed, NULL));
+  if (Rf_isNull(values))
+    pd_fail(work, PD_NO_MEMORY);
+  Rf_setAttrib(values, R_DimSymbol, pd_field(args[2], "size"));
+  pd_kde(work, &cloud, &lattice, REAL(values));
+  UNPROTECT(1);
+  return values;
+}
+
+SEXP kde_grid_call(SEXP points, SEXP weights, SEXP lattice) {
+  return pd_with_work(kde_grid, (const SEXP[]){points, weights, lattice});
+}
+
+/* The clouds lie one after another in `points`, with `sizes` rows each. */
+static SEXP kde_diagrams(pd_work *work, const SEXP *args) {
+  const pd_cloud pooled = pd_read_cloud(args[0], args[1]);
+  const kde_lattice lattice = pd_read_lattice(args[3]);
+  const pd_filtration filtration = pd_read_filtration(args[4]);
+  const size_t count = (size_t)XLENGTH(args[2]);
+  pd_cloud *const clouds = PD_NEW(work, pd_cloud, count);
+  for (size_t i = 0, first = 0; i < count; first += clouds[i++].count) {
+    clouds[i] = (pd_cloud){.count = (size_t)INTEGER_RO(args[2])[i]};
+    for (int a = 0; a < lattice.shape.rank; a++)
+      clouds[i].coordinate[a] = pooled.coordinate[a] + first;
+    clouds[i].weight = pooled.weight ? pooled.weight + first : NULL;
+  }
+  const pd_diagram *const diagrams = pd_kde_diagrams(work, clouds, count, &lattice, &filtration);
+  SEXP result = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
+  for (size_t i = 0; i < count; i++)
+    SET_VECTOR_ELT(result, (R_xlen_t)i,
+                   pd_diagram_to_r(&diagrams[i], pd_field(args[3], "axes"), true));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP kde_diagrams_call(SEXP points, SEXP weights, SEXP sizes, SEXP lattice, SEXP filtration) {
+  return pd_with_work(kde_diagrams, (const SEXP[]){points, weights, sizes, lattice, filtration});
+}

@@ -1,0 +1,33 @@
+/* Gaussian kernel density estimates on a grid of one to three dimensions. */
+#ifndef PD_KDE_H
+#define PD_KDE_H
+
+#include "core/grid.h"
+#include "core/work.h"
+
+/* Fewer than 2^31 finite points. `weight` is NULL, or positive with a largest value near 1. */
+typedef struct {
+  size_t count;
+  const double *coordinate[PD_MAX_RANK];
+  const double *weight;
+} pd_cloud;
+
+/* Node i of an axis is at origin + i * spacing. */
+typedef struct {
+  pd_shape shape;
+  double origin[PD_MAX_RANK], spacing[PD_MAX_RANK], bandwidth[PD_MAX_RANK];
+  bool crops; /* some points may lie outside */
+} kde_lattice;
+
+/* The default extent of an axis, for data from `low` to `high`. The size is a double because the
+ * caller has yet to check it. */
+typedef struct {
+  double origin, size;
+} pd_extent;
+
+pd_extent pd_cover(double low, double high, double bandwidth, double spacing);
+
+/* Fills `values`, one for each node, to within 1e-10 of their peak. Releases what it allocates. */
+void pd_kde(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice, double *values);
+
+#endif

@@ -1,0 +1,27 @@
+test_that("skipping empty stretches changes no pair and no place", {
+  expect_property(function() {
+    x <- normal_cloud(60) / 3 + 15 * sample(-1:1, 120, TRUE) * runif(2, 0.5, 1)
+    short <- kde_diagram(x, 0.1)
+    whole <- grid_diagram(kde_grid(x, 0.1))
+    whole <- whole[lifetimes(whole) > 1e-12 * whole$birth[1], ]
+    peaks <- function(d) sort(d$birth_x[d$dimension == 0] + pi * d$birth_y[d$dimension == 0])
+    prod(attr(short, "estimate")$size) < 2^17 && isTRUE(all.equal(peaks(short), peaks(whole))) &&
+      max(pd_distance(short, whole, "bottleneck", dimension = 0:1)) < 1e-10 * whole$birth[1]
+  }, cases = 10)
+})
+
+test_that("one huge coordinate costs the rest no precision", {
+  x <- as.matrix(faithful)
+  near <- kde_diagram(rbind(x, c(3, 1e4)), c(0.3, 3))
+  expect_equal(lifetimes(kde_diagram(rbind(x, c(3, 1e300)), c(0.3, 3)))[1:2], lifetimes(near)[1:2])
+  expect_equal(lifetimes(kde_diagram(rbind(x, c(3, -1e300)), c(0.3, 3)))[1:2], lifetimes(near)[1:2],
+               tolerance = 0.02)
+})
+
+test_that("tails too long for any grid widen the default bandwidth, aloud", {
+  set.seed(1)
+  x <- exp(2 * normal_cloud(2000, 3))
+  expect_warning(diagram <- kde_diagram(x, max_dimension = 0), class = "pdcompare_tail_warning")
+  expect_lte(prod(attr(diagram, "estimate")$size), 2^22)
+  expect_output(print(diagram), "widened")
+})
