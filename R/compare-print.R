@@ -54,7 +54,7 @@ comparison_text <- function(x, level) {
                          x$labels[2]),
     verdict = paste("Verdict:", comparison_verdict(x, level)), table = table,
     notes = c(describe_estimate(x$estimate), if (is.null(x$reason)) describe_blocks(x$block, "permuted"),
-              sprintf("For %s: %s", x$labels[unfitted], unlist(x$fits[unfitted])))
+              sprintf("No RST fit exists for %s: %s.", x$labels[unfitted], unlist(x$fits[unfitted])))
   )
 }
 

@@ -98,7 +98,7 @@ named_points <- function(cloud) {
 }
 
 fit_or_reason <- function(diagram) {
-  tryCatch(rst_fit(diagram), pdcompare_error = function(e) cli::ansi_strip(rlang::cnd_header(e)))
+  tryCatch(rst_fit(diagram), pdcompare_no_fit = function(e) e$reason)
 }
 
 # With equally many blocks a split and its mirror image tie, which doubles the smallest p-value.

@@ -1,8 +1,8 @@
 # Finds serial dependence in the order of a cloud's rows.
 #
 # Each column gives two series: its ranks, and their distances from the middle rank, which follow
-# its spread. A series is dependent if its lag-1 autocorrelation is significant, and stays so after
-# its largest shifts of level are removed. Stacked samples differ only by such shifts.
+# its spread. A series is dependent if its lag-1 autocorrelation is significant and is not explained
+# by a few shifts of level, which are all that stacked samples differ by.
 
 # The mean lag of the longest dependence, or 0 for independent rows.
 dependence_lag <- function(points) {
@@ -23,7 +23,7 @@ dependence_lag <- function(points) {
 }
 
 # A column that runs one way, but for a few restarts, shows that the rows were "sorted" by it. It
-# shows nothing if it is a mere "index": evenly stepped as time is, or with a few levels only.
+# shows nothing if it is a mere "index": evenly stepped as time is, or with a single step.
 order_role <- function(column) {
   steps <- diff(column)
   up <- sum(steps > 0)
@@ -33,7 +33,7 @@ order_role <- function(column) {
   }
   sizes <- abs(steps)
   even <- mean(abs(sizes - stats::median(sizes)) < 1e-6 * sizes) > 0.9
-  if (even || up + down < 10) "index" else "sorted"
+  if (even || up + down < 2) "index" else "sorted"
 }
 
 centred_ranks <- function(x) {
@@ -43,28 +43,38 @@ centred_ranks <- function(x) {
   x - (length(x) + 1) / 2
 }
 
-# The statistic is normalised by its own terms, so it allows for changes of variance. A strong
-# correlation needs less evidence, because it does more harm when it is missed.
+# Significant both by the classical standard error and by one that allows for changes of variance.
+# A strong correlation needs less evidence, because it does more harm when it is missed.
 is_autocorrelated <- function(x) {
   products <- x[-1L] * x[-length(x)]
   total <- abs(sum(products))
-  total > sqrt(sum(products^2)) * if (total > 0.55 * sum(x^2)) 2.75 else 3.5
+  classical <- sum(x^2) / sqrt(length(x))
+  total > 3.5 * max(classical, sqrt(sum(products^2))) || total > max(3 * classical, 0.55 * sum(x^2))
 }
 
+# Cuts the series, up to 20 times, and takes out each part's mean. The shifts explain the series if
+# they leave no autocorrelation and beat a first-order autoregression by Schwarz's criterion.
 is_dependent <- function(x) {
-  edges <- c(0L, length(x))
-  for (i in seq_len(min(12L, length(x) %/% 20L))) {
-    if (!is_autocorrelated(x)) {
-      return(FALSE)
-    }
+  if (!is_autocorrelated(x)) {
+    return(FALSE)
+  }
+  n <- length(x)
+  criterion <- function(residuals, parameters) n * log(mean(residuals^2)) + parameters * log(n)
+  slope <- sum(x[-1L] * x[-n]) / sum(x[-n]^2)
+  autoregression <- criterion(x[-1L] - slope * x[-n], 1)
+  edges <- c(0L, n)
+  for (cuts in seq_len(min(20L, n %/% 6L))) {
     at <- largest_shift(x, edges)
     part <- findInterval(at, edges)
     for (rows in list((edges[part] + 1L):at, (at + 1L):edges[part + 1L])) {
       x[rows] <- x[rows] - mean(x[rows])
     }
     edges <- append(edges, at, part)
+    if (criterion(x, 2 * cuts) <= autoregression && !is_autocorrelated(x)) {
+      return(FALSE)
+    }
   }
-  is_autocorrelated(x)
+  TRUE
 }
 
 # The row after which a cut explains the most variance. `x` has mean 0 between any two edges.

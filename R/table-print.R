@@ -76,7 +76,7 @@ table_note <- function(x) {
 # A character matrix for each group of columns.
 table_cells <- function(x) {
   fixed <- function(v, digits = 3) {
-    small <- !is.na(v) & v > 0 & v < 10^-digits
+    small <- !is.na(v) & v > 0 & v < 0.95 * 10^-digits
     ifelse(small, sprintf("%.0e", v), sprintf("%.*f", digits, v))
   }
   spread <- function(distance) {

@@ -20,6 +20,13 @@ static inline uint64_t pd_key(double value) {
   return bits ^ (-(bits >> 63) | (uint64_t)1 << 63);
 }
 
+static inline double pd_key_value(uint64_t key) {
+  const uint64_t bits = key ^ (((key >> 63) - 1) | (uint64_t)1 << 63);
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
 /* Stable, ascending, in place. */
 void pd_sort(pd_work *work, pd_keyed *entries, size_t count);
 

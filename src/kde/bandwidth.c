@@ -21,11 +21,12 @@ static const double STRAY_GAP = 10, MAD_TO_SD = 1.482602218505602;
 /* Values that differ only by rounding error, as 0.1 + 0.2 and 0.3 do, count as one. */
 static levels distinct_values(pd_work *work, const double *values, const double *weight,
                               size_t count) {
+  level *const found = PD_NEW(work, level, count);
+  const size_t mark = pd_mark(work);
   pd_keyed *const order = PD_NEW(work, pd_keyed, count);
   for (size_t i = 0; i < count; i++)
     order[i] = (pd_keyed){pd_key(values[i]), i};
   pd_sort(work, order, count);
-  level *const found = PD_NEW(work, level, count);
   size_t distinct = 0;
   uint64_t key = 0;
   for (size_t i = 0; i < count; i++) {
@@ -33,10 +34,11 @@ static levels distinct_values(pd_work *work, const double *values, const double 
       pd_poll(work);
     if (!distinct || order[i].key - key > 4) {
       key = order[i].key;
-      found[distinct++] = (level){values[order[i].item], 0};
+      found[distinct++] = (level){pd_key_value(key), 0};
     }
     found[distinct - 1].mass += weight ? weight[order[i].item] : 1;
   }
+  pd_release(work, mark);
   return (levels){found, distinct};
 }
 
@@ -69,7 +71,8 @@ static double standard_deviation(levels x) {
   const double low = x.at[0].value, range = x.at[x.count - 1].value - low, mass = total_mass(x);
   double mean = 0, squares = 0;
   for (size_t i = 0; i < x.count; i++)
-    mean += x.at[i].mass * ((x.at[i].value - low) / range) / mass;
+    mean += x.at[i].mass * ((x.at[i].value - low) / range);
+  mean /= mass;
   for (size_t i = 0; i < x.count; i++) {
     const double deviation = (x.at[i].value - low) / range - mean;
     squares += x.at[i].mass * deviation * deviation;
