@@ -24,7 +24,8 @@ read_diagram <- function(x, arg, call) {
 }
 
 is_diagram_list <- function(x) {
-  is.list(x) && !inherits(x, c("data.frame", "persistence")) && is.null(wrapped_diagram(x))
+  is.list(x) && !inherits(x, c("data.frame", "persistence")) && is.null(wrapped_diagram(x)) &&
+    !has_import_method(x)
 }
 
 read_diagrams <- function(x, arg, call) {

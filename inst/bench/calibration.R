@@ -93,8 +93,7 @@ run_row <- function(row) {
     rate = mean(outcomes[1, ], na.rm = TRUE), paper_tested = sum(!is.na(outcomes[2, ])),
     paper_rate = mean(outcomes[2, ], na.rm = TRUE), block = median(outcomes[3, ])
   )
-  write.table(format(result, digits = 3), quote = FALSE, sep = "\t", row.names = FALSE,
-              col.names = FALSE)
+  message(paste(format(result, digits = 3), collapse = "\t"))
   result
 }
 

@@ -1,0 +1,49 @@
+# The targets install the R packages that they need and lack.
+.PHONY: run test install docs lint check bench sanitize torture fuzz coverage clean
+
+run: install
+	Rscript inst/examples/tour.R
+
+test: install
+	Rscript tools/dependencies.R testthat withr callr knitr tibble data.table
+	Rscript tools/test.R
+
+# R's own build does not notice a changed header, so every install starts clean.
+install: clean
+	Rscript tools/dependencies.R Imports
+	R CMD INSTALL .
+
+docs:
+	Rscript tools/dependencies.R Imports roxygen2
+	Rscript tools/document.R
+
+lint: install
+	Rscript tools/dependencies.R lintr testthat
+	bash tools/lint.sh
+
+check:
+	Rscript tools/dependencies.R Imports Suggests
+	bash tools/check.sh
+
+# PDCOMPARE_PYTHON names a Python with GUDHI and POT; see inst/bench/run.R.
+bench: install
+	Rscript tools/dependencies.R BH TDA phutil ripserr TDApplied
+	cd inst/bench && Rscript run.R
+
+sanitize:
+	Rscript tools/dependencies.R Imports testthat withr callr
+	bash tools/sanitize.sh tools/test.R
+
+fuzz:
+	Rscript tools/dependencies.R Imports testthat withr callr
+	bash tools/sanitize.sh tools/fuzz.R
+
+torture: install
+	Rscript tools/torture.R
+
+coverage: clean
+	Rscript tools/dependencies.R Imports Suggests covr
+	Rscript tools/coverage.R
+
+clean:
+	rm -f src/*.o src/*/*.o src/*.so src/*.dll src/*.gc* src/*/*.gc*

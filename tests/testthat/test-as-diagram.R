@@ -1,0 +1,103 @@
+foreign <- readRDS(test_path("fixtures", "foreign-diagrams.rds"))
+
+expect_same_pairs <- function(x, y, tolerance = 1e-10) {
+  testthat::expect_lt(max(pd_distance(x, y, "bottleneck", dimension = 0:1)), tolerance)
+}
+
+mortal <- function(x) {
+  x <- as_pd_diagram(x)
+  x[!x$essential, ]
+}
+
+test_that("TDA's superlevel diagram is ours, essential class included", {
+  ours <- kde_diagram(foreign$points, 0.3, 0.1, foreign$limits)
+  for (theirs in list(foreign$tda_density, foreign$tda_density$diagram, foreign$phutil_density)) {
+    read <- as_pd_diagram(theirs)
+    expect_true(attr(read, "superlevel"))
+    expect_equal(read$birth[read$essential], ours$birth[ours$essential])
+    expect_same_pairs(theirs, ours)
+  }
+  expect_equal(nrow(as_pd_diagram(foreign$tda_density)), nrow(ours))
+  expect_same_pairs(as_pd_diagram(foreign$tdapplied_density, superlevel = TRUE), ours)
+  expect_refusal(pd_distance(foreign$tdapplied_density, ours), "superlevel = TRUE")
+})
+
+test_that("every package's Rips diagram has the same mortal pairs", {
+  expected <- mortal(foreign$tda_rips)
+  expect_equal(nrow(expected), nrow(foreign$tda_rips$diagram) - 1)
+  for (name in c("phutil_rips", "ripserr_rips", "tdastats", "tdapplied_bootstrap")) {
+    expect_same_pairs(mortal(foreign[[name]]), expected, 1e-6)
+  }
+  expect_same_pairs(foreign$tdapplied_rips, foreign$tda_rips)
+  expect_equal(c(pd_distance(foreign$phutil_set)), c(0, 0, 0))
+})
+
+test_that("classes that outlive a filtration are essential", {
+  short <- as_pd_diagram(foreign$tda_short_rips)
+  expect_equal(short$essential, short$death == 0.5)
+  expect_gt(sum(short$essential), 1)
+  alpha <- as_pd_diagram(foreign$tda_alpha)
+  expect_equal(alpha$essential, is.infinite(alpha$death))
+  expect_same_pairs(mortal(foreign$tda_image), mortal(grid_diagram(foreign$image, FALSE)))
+  expect_same_pairs(mortal(foreign$ripserr_image),
+                    mortal(grid_diagram(foreign$image, FALSE, complex = "cubical")))
+})
+
+test_that("plain tables are read by name, in any order and case, or else by position", {
+  expected <- new_pd_diagram(c(0L, 1L), c(1, 2), c(Inf, 3), c(TRUE, FALSE), FALSE)
+  birth <- 1:2
+  death <- c(Inf, 3)
+  for (x in list(cbind(0:1, birth, death), unname(cbind(0:1, birth, death)),
+                 data.frame(DEATH = death, note = "a", Dim = 0:1, Birth = birth))) {
+    expect_identical(as_pd_diagram(x), expected)
+  }
+  expect_equal(as_pd_diagram(cbind(death, birth))$death, death)
+  expect_equal(as_pd_diagram(matrix(1:2, 1))$dimension, 0)
+  expect_equal(nrow(as_pd_diagram(matrix(0, 0, 2))), 0)
+})
+
+test_that("a diagram survives a CSV file", {
+  path <- withr::local_tempfile()
+  diagram <- kde_diagram(faithful)
+  write.csv(diagram, path)
+  expect_equal(as_pd_diagram(read.csv(path)), diagram[1:4], ignore_attr = TRUE)
+})
+
+test_that("ours go to TDA's form and phutil's, and come back whole", {
+  diagram <- grid_diagram(volcano)
+  tda <- as_tda_diagram(diagram)
+  expect_equal(colnames(tda), colnames(foreign$tda_density$diagram))
+  expect_equal(tda[, 3], diagram$birth)
+  expect_equal(as_pd_diagram(tda), diagram[1:4], ignore_attr = TRUE)
+  skip_if_not_installed("phutil")
+  theirs <- phutil::as_persistence(diagram)
+  expect_equal(as_pd_diagram(theirs), diagram[1:4], ignore_attr = TRUE)
+  other <- grid_diagram(volcano[1:40, ])
+  expect_equal(phutil::bottleneck_distance(theirs, phutil::as_persistence(other)),
+               pd_distance(diagram, other, "bottleneck"), tolerance = 1e-3)
+})
+
+test_that("an edited diagram is read afresh or refused", {
+  diagram <- kde_diagram(faithful)
+  edit <- function(column, value) `[[<-`(diagram, column, value = value)
+  expect_equal(pd_distance(edit("dimension", 0), diagram), 0)
+  expect_equal(pd_distance(diagram[c("death", "birth")], diagram), 0)
+  expect_false(attr(as_pd_diagram(edit("death", 5)), "superlevel"))
+  expect_refusal(as_pd_diagram(edit("birth", NaN)), "birth.*row 1")
+  expect_refusal(as_pd_diagram(edit("death", "a")), "death")
+  expect_refusal(as_pd_diagram(edit("death", c(0, 5))), "mixes")
+  expect_refusal(as_pd_diagram(edit("dimension", -1L)), "dimensions")
+  expect_refusal(as_pd_diagram(edit("birth", NULL)), "birth")
+  expect_refusal(as_pd_diagram(diagram[c(1, NA), ]), "row 2")
+  ragged <- structure(replace(unclass(diagram), "death", 0), class = class(diagram))
+  expect_refusal(as_pd_diagram(ragged), "one number for each pair")
+  for (bad in list(1:2, "a", NULL, list(1), quakes, structure(1, class = "pd_diagram"),
+                   structure(list(pairs = 1), class = "persistence"))) {
+    expect_refusal(as_pd_diagram(bad), "`x`")
+  }
+})
+
+test_that("another class's own method is used wherever a diagram is taken", {
+  registerS3method("as_pd_diagram", "one_bar", function(x, ...) as_pd_diagram(cbind(0, x[[1]])))
+  expect_equal(pd_distance(structure(list(2), class = "one_bar"), cbind(0, 3)), 1)
+})

@@ -1,0 +1,24 @@
+test_that("the overall test is exact: each row, taken as the data, is rejected at most its share", {
+  expect_property(function() {
+    statistics <- matrix(round(rexp(20 * 4), sample(0:3, 1)), 20)
+    statistics[runif(20) < 0.4, 3:4] <- NA
+    p <- vapply(1:20, function(i) permutation_p_values(statistics[c(i, (1:20)[-i]), ])$overall, 0)
+    all(sort(p) >= (1:20) / 20 - 1e-12)
+  }, cases = 10)
+})
+
+test_that("raw p-values count, and adjusted ones lie between them and Bonferroni's", {
+  expect_property(function() {
+    statistics <- matrix(rexp(50 * 3), 50)
+    p <- permutation_p_values(statistics)
+    isTRUE(all.equal(p$raw, colMeans(statistics >= statistics[rep(1, 50), ]))) &&
+      all(p$adjusted >= p$raw, p$adjusted <= 3 * p$raw + 1e-12) &&
+      !is.unsorted(p$adjusted[order(p$raw)])
+  })
+})
+
+test_that("copies of one statistic cost nothing", {
+  set.seed(1)
+  p <- permutation_p_values(matrix(rexp(100), 100, 4))
+  expect_equal(p$adjusted, p$raw)
+})

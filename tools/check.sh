@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# R CMD check --as-cran on the built tarball; fails on any error, warning or note. The checks that
+# need the network or LaTeX are left to the submission. R names another R to use.
+set -euo pipefail
+
+root=$PWD
+mkdir -p build/check
+cd build/check
+rm -rf pdcompare*
+"${R:-R}" CMD build "$root"
+_R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+  "${R:-R}" CMD check --as-cran --no-manual pdcompare_*.tar.gz
+grep -qx 'Status: OK' pdcompare.Rcheck/00check.log

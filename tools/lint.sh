@@ -1,0 +1,23 @@
+#!/usr/bin/env bash
+# lintr on all R code, clang-format and clang-tidy on the C, and each compiler's warnings as errors,
+# with and without OpenMP.
+set -euo pipefail
+
+sources=(src/*.c src/*/*.c)
+headers=$(Rscript -e 'cat(R.home("include"))')
+jobs=$(getconf _NPROCESSORS_ONLN)
+each_source() { printf '%s\n' "${sources[@]}" | xargs -P "$jobs" -I{} "$@"; }
+
+clang-format --dry-run --Werror "${sources[@]}" src/*/*.h
+
+warnings=(-Wall -Wextra -pedantic -Wstrict-prototypes -Wmissing-prototypes -Wshadow -Wcast-qual
+  -Wwrite-strings -Wvla -Werror)
+for compiler in gcc clang; do
+  each_source "$compiler" -O2 -fopenmp "${warnings[@]}" -Isrc -isystem "$headers" -c {} -o /dev/null
+  each_source "$compiler" -fsyntax-only "${warnings[@]}" -Isrc -isystem "$headers" {}
+done
+
+each_source clang-tidy --quiet {} -- -fopenmp -Isrc -isystem "$headers" 2>&1 |
+  sed '/warnings\{0,1\} generated/d'
+
+Rscript tools/lint.R
