@@ -41,7 +41,7 @@ draw_cloud <- function(x, side) {
                   ylab = axes[2], main = x$labels[side]))
   # More points than this only make the plot slow.
   rows <- unique(round(seq(1, nrow(points), length.out = 20000)))
-  graphics::points(points[rows, 1:2, drop = FALSE], pch = 16, col = side_colours[side],
+  graphics::points(points[rows, 1:2, drop = FALSE], pch = 20, col = side_colours[side],
                    cex = clamp(12 / sqrt(length(rows)), c(0.2, 0.8)))
 }
 

@@ -67,7 +67,7 @@ pd_compare <- function(x, y, permutations = 999, block = NULL, ..., seed = NULL)
   permutations <- check_whole(permutations, max = max_replicates)
   dots <- kde_arguments(list(...), call)
   clouds <- read_clouds(list(x, y), dots$weights, c("x", "y"), call)
-  cloud <- plan_from_arguments(clouds, dots, c("x", "y"), call)
+  cloud <- plan_resampling(clouds, dots, c("x", "y"), call)
   blocks <- choose_blocks(clouds, block, call)
   seed <- resolve_seed(seed)
 

@@ -19,7 +19,9 @@ plan_estimate <- function(cloud, bandwidth, spacing, limits, arg, call, close_ga
   check_scales(bandwidth, spacing, call)
   if (is.null(limits)) {
     lattice <- covering_lattice(cloud$ranges, bandwidth, spacing)
-    if (prod(lattice$size) > max(2^16, 8 * nrow(cloud$points)) || prod(lattice$size) > 2^24) {
+    # Looking for gaps takes a sort, which pays on a grid that is large or is used many times.
+    cheap <- if (isTRUE(cloud$resampled)) 2^14 else clamp(4 * max(cloud$sizes), c(2^16, 2^25))
+    if (prod(lattice$size) > cheap) {
       lattice <- shrink_lattice(lattice, cloud, automatic, close_gaps, call)
     }
   } else {

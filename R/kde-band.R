@@ -37,7 +37,7 @@ kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed 
   replicates <- check_whole(replicates, ceiling(level / (1 - level) - 1e-6), max_replicates)
   dots <- kde_arguments(list(...), call)
   clouds <- list(read_points(x, dots$weights, "x", call))
-  cloud <- plan_from_arguments(clouds, dots, "x", call)
+  cloud <- plan_resampling(clouds, dots, "x", call)
   blocks <- choose_blocks(clouds, block, call)
   seed <- resolve_seed(seed)
   band <- list(half_width = NA_real_, level = level, replicates = replicates,

@@ -133,7 +133,8 @@ kde_arguments <- function(dots, call) {
   dots
 }
 
-plan_from_arguments <- function(clouds, dots, arg, call) {
+plan_resampling <- function(clouds, dots, arg, call) {
+  clouds[[1L]]$resampled <- TRUE
   plan_diagrams(clouds, dots$bandwidth, dots$spacing, dots$limits, dots$max_dimension, dots$complex,
                 arg, call)
 }

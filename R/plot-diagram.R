@@ -1,6 +1,6 @@
 # Okabe and Ito's colours, and the paper's symbols for H0, H1 and H2.
 pd_colours <- c("#000000", "#D55E00", "#0072B2", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")
-pd_symbols <- c(16, 2, 5, 0, 6, 4, 3)
+pd_symbols <- c(19, 2, 5, 0, 6, 4, 3)
 band_colour <- "grey88"
 
 by_dimension <- function(styles, dimension) styles[dimension %% length(styles) + 1]
@@ -108,13 +108,22 @@ diagram_frame <- function(values, superlevel, ..., noise = 0) {
     graphics::box()
   }
   graphics::abline(0, 1, col = "grey50")
+  if (any(values == Inf)) mark_infinity(Inf)
+  if (any(values == -Inf)) mark_infinity(-Inf)
+}
+
+mark_infinity <- function(end) {
+  at <- diagram_xy(end, end, FALSE)
+  graphics::abline(h = if (end > 0) at$y, v = if (end < 0) at$x, lty = 3, col = "grey50")
+  graphics::mtext(format(end), if (end > 0) 4 else 3, 0.2, at = if (end > 0) at$y else at$x, las = 1,
+                  cex = 0.8 * graphics::par("cex"))
 }
 
 diagram_xy <- function(birth, death, superlevel) {
   edge <- graphics::par("usr")
   place <- function(value, limits) {
     inner <- limits + c(0.015, -0.015) * diff(limits)
-    ifelse(is.finite(value), value, clamp(value, inner))
+    replace(value, is.infinite(value), clamp(value[is.infinite(value)], inner))
   }
   ends <- if (isTRUE(superlevel)) list(death, birth) else list(birth, death)
   list(x = place(ends[[1]], edge[1:2]), y = place(ends[[2]], edge[3:4]))
@@ -126,4 +135,4 @@ finite_range <- function(values) {
   if (span[1] < span[2]) span else span + c(-0.5, 0.5) * max(abs(span), span == 0)
 }
 
-clamp <- function(x, limits) pmin(pmax(x, limits[1]), limits[2])
+clamp <- function(x, limits) pmin.int(pmax.int(x, limits[1]), limits[2])
