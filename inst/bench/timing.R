@@ -20,15 +20,16 @@ seconds_of <- function(job, budget = 0.4) {
 }
 
 # Prints a row and, under `make bench`, adds it to the table. Times are in seconds.
-report <- function(job, input, ours, peer = "", theirs = NA) {
+report <- function(job, input, ours, peer = "", theirs = NA, peak_mb = NA) {
   row <- data.frame(job, input, ours = signif(ours, 3), peer, theirs = signif(theirs, 3),
-                    ratio = signif(theirs / ours, 3))
+                    ratio = signif(theirs / ours, 3), peak_mb)
   cat(sprintf("%-26s %-44s %9.3g s  %-8s %9.3g s %8.1fx\n", job, input, ours, peer, theirs,
               row$ratio))
   path <- Sys.getenv("PDCOMPARE_BENCH_TABLE")
   if (nzchar(path)) {
     begun <- file.exists(path)
-    utils::write.table(row, path, begun, sep = ",", row.names = FALSE, col.names = !begun)
+    utils::write.table(row, path, begun, sep = ",", row.names = FALSE, col.names = !begun,
+                       qmethod = "double")
   }
   invisible(row)
 }

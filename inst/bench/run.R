@@ -1,0 +1,23 @@
+# Runs the whole suite, from this folder, and rewrites the table that the benchmarks vignette reads.
+#
+# The Python peers need an interpreter with GUDHI and POT, named by PDCOMPARE_PYTHON. conda-forge has
+# them as the packages gudhi and pot.
+table <- tempfile(fileext = ".csv")
+Sys.setenv(PDCOMPARE_BENCH_TABLE = table)
+if (system2(Sys.getenv("PDCOMPARE_PYTHON", "python3"), c("-c", shQuote("import gudhi, ot"))) != 0) {
+  stop("Set PDCOMPARE_PYTHON to a Python that has GUDHI and POT.", call. = FALSE)
+}
+for (script in c("pipeline.R", "persistence.R", "distance.R", "rst.R", "threads.R", "memory.R")) {
+  if (system2(file.path(R.home("bin"), "Rscript"), script) != 0) stop(script, " failed.")
+}
+invisible(file.copy(table, "../extdata/benchmarks.csv", overwrite = TRUE))
+
+source("timing.R")
+processor <- sub(".*: ", "", grep("model name", readLines("/proc/cpuinfo"), value = TRUE)[1])
+peers <- c("TDA", "phutil", "ripserr", "TDApplied")
+writeLines(con = "../extdata/benchmarks.txt", paste0(
+  processor, " with ", parallel::detectCores(), " cores, using ", pdcompare:::select_simd(),
+  " code; R ", getRversion(), "; ",
+  toString(paste(peers, vapply(peers, function(peer) format(packageVersion(peer)), ""))), ", ",
+  run_python("-c", "import gudhi, ot; print('GUDHI', gudhi.__version__ + ', POT', ot.__version__)")
+))

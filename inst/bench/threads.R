@@ -1,0 +1,34 @@
+# Two threads against one, which must give the identical answer. The two take turns, and each keeps
+# its best time.
+source("timing.R")
+set.seed(1)
+
+threads_row <- function(input, job) {
+  answers <- list()
+  seconds <- replicate(5, vapply(1:2, function(threads) {
+    options(pdcompare.threads = threads)
+    system.time(answers[[threads]] <<- job())[["elapsed"]]
+  }, 0))
+  stopifnot(identical(answers[[1]], answers[[2]]))
+  report("Two threads", input, min(seconds[2, ]), "one thread", min(seconds[1, ]))
+}
+
+x <- sample_circles(1000)
+y <- sample_circles(1000)
+many <- matrix(rnorm(2e7), ncol = 2)
+solid <- matrix(rnorm(3e6), ncol = 3)
+clouds <- replicate(500, sample_circles(5000, 4), simplify = FALSE)
+diagrams <- kde_diagram(clouds, 0.1, max_dimension = 0)
+fit <- rst_fit(diagrams[[1]])
+
+threads_row("pd_compare(), 1,000 and 1,000 points", function() pd_compare(x, y, seed = 1))
+threads_row("kde_band(), 5,000 points", function() kde_band(clouds[[1]], seed = 1))
+threads_row("simulate_table(), 7 rows of 1,000 pairs", function() simulate_table(n = 1000, seed = 1))
+threads_row("kde_diagram(), 500 clouds of 5,000 points", function() kde_diagram(clouds, 0.1))
+threads_row("pd_distance(), all pairs of 200 diagrams", function() pd_distance(diagrams[1:200]))
+threads_row("pd_group_test(), 200 diagrams", function() {
+  pd_group_test(diagrams[1:200], rep(1:2, 100), seed = 1)
+})
+threads_row("simulate(), 200 replicates of a fit", function() simulate(fit, 200, seed = 1))
+threads_row("kde_grid(), 10 million points in 2-D", function() kde_grid(many, 0.1))
+threads_row("kde_grid(), 1 million points in 3-D", function() kde_grid(solid, 0.15))
