@@ -10,6 +10,7 @@
 #ifndef PD_LATTICE_H
 #define PD_LATTICE_H
 
+#include "core/grid.h"
 #include "core/work.h"
 #include "simd/dispatch.h"
 
@@ -19,12 +20,23 @@ enum {
   PD_STAY = 27,    /* two more directions, which end a path where it is */
   PD_OUTSIDE = 28, /* (the second means that it leaves the grid) */
   PD_DIRECTIONS = 32,
-  PD_WORD = 64, /* nodes in one word of a bit set */
+  PD_WORD = 64,    /* nodes in one word of a bit set */
+  PD_BLOCK = 1024, /* the most nodes that a kernel classifies in one call */
+};
+
+/* Masks in fewer than three dimensions. PD_RING_HUB appears only in `two_rows`. */
+enum {
+  PD_RING_X_BEFORE = 0xC1,
+  PD_RING_X_AFTER = 0x1C,
+  PD_RING_Y_BEFORE = 0x07,
+  PD_RING_Y_AFTER = 0x70,
+  PD_RING_HUB = 0x02,
 };
 
 /* Masks in three dimensions. The node's own bit is free, and marks a hub. */
 enum {
-  PD_HUB = 1 << 13,
+  PD_CENTRE = 13,
+  PD_HUB = 1 << PD_CENTRE,
   PD_SHELL = 0x7FFFFFF - PD_HUB,
   PD_AXIAL = 0x415410,
   PD_CORNERS = 0x5140145,
@@ -37,13 +49,22 @@ enum {
   PD_Z_AFTER = PD_Z_BEFORE << 18,
 };
 
+/* Without a compiler flag, the built-in is a library call on x86. */
+static inline uint32_t pd_count_bits(uint32_t bits) {
+  bits -= bits >> 1 & 0x55555555;
+  bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+  return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
+}
+
 /* Axes of one node are left out, so `rank` is at least 1 and may be less than the shape's. */
 typedef struct {
   const double *values;
   int rank;
-  int32_t size[3], count;
+  int32_t size[3], count, words;
   int32_t offset[PD_DIRECTIONS];
+  int32_t reach; /* the largest offset that leads to a neighbour */
   bool superlevel, cubical;
+  const uint8_t *two_rows; /* below three dimensions, the repeating pattern of row ends and hubs */
 } pd_lattice;
 
 /* The paths that lead downhill, or those that lead uphill. A node's link on that side has no
@@ -61,9 +82,27 @@ typedef struct {
   uint32_t *lower; /* each node's lower neighbours, and PD_HUB */
 } pd_relief;
 
-/* Fills the relief for the nodes of words `first` to `end - 1`. */
-PD_DECLARE_KERNEL(void, pd_scan_links,
-                  (const pd_lattice *lattice, const pd_relief *relief, int32_t first, int32_t end));
+/* Squeezes the shape. The lattice lives in `work`. */
+pd_lattice pd_new_lattice(pd_work *work, const double *values, const pd_shape *shape,
+                          bool superlevel, bool cubical);
+
+/* Scans every node. The relief lives in `work`. */
+pd_relief pd_scan(pd_work *work, const pd_lattice *lattice, bool uphill);
+
+/* Marks, for each node from `first` to `end - 1`, the later neighbours with smaller values, each by
+ * its own direction and the opposite one. A node has four bytes in three dimensions and one in
+ * fewer. `first` and `end` are whole words, here and below. */
+PD_DECLARE_KERNEL(void, pd_compare_later,
+                  (const pd_lattice *lattice, int32_t first, int32_t end, void *marks));
+
+/* These fill the relief for a block of nodes, whose bit sets must be clear. `marks` points at those
+ * of node `first`, and has the lattice's reach before it. */
+PD_DECLARE_KERNEL(void, pd_scan_rings,
+                  (const pd_lattice *lattice, const pd_relief *relief, const void *marks,
+                   int32_t first, int32_t end));
+PD_DECLARE_KERNEL(void, pd_scan_shells,
+                  (const pd_lattice *lattice, const pd_relief *relief, const void *marks,
+                   int32_t first, int32_t end));
 
 /* The first node of the largest value, or of the smallest. */
 PD_DECLARE_KERNEL(size_t, pd_extreme_node, (const double *values, size_t count, bool smallest));

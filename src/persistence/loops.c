@@ -11,7 +11,7 @@
 #include "persistence/chain.h"
 #include "persistence/star.h"
 
-enum { ORIGIN = 13, POLL_EVERY = 1 << 16 };
+enum { POLL_EVERY = 1 << 16 };
 
 typedef struct {
   int32_t node;
@@ -40,19 +40,12 @@ typedef struct {
   pd_chains chains;
 } gradient;
 
-/* Without a compiler flag, the built-in is a library call on x86. */
-static inline uint32_t count_bits(uint32_t bits) {
-  bits -= bits >> 1 & 0x55555555;
-  bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-  return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
-}
-
 static inline const pd_star *star_at(const gradient *field, uint32_t lower) {
   return &field->star[(lower & PD_HUB) != 0];
 }
 
 static inline uint32_t place_among(uint32_t owned, int direction) {
-  return count_bits(owned & ((1U << direction) - 1));
+  return pd_count_bits(owned & ((1U << direction) - 1));
 }
 
 /* Grows a tree from the first direction of each component. Two edges of a cubical complex span a
@@ -64,13 +57,13 @@ static void visit(gradient *field, int32_t node) {
   pd_chain *const slots = field->slots + field->slot_count;
   field->visited[node / PD_WORD] |= (uint64_t)1 << node % PD_WORD;
   field->first_slot[node] = field->slot_count;
-  field->slot_count += count_bits(owned);
+  field->slot_count += pd_count_bits(owned);
   uint32_t unseen = owned, open = 0, seen = 0;
   for (; unseen; unseen &= ~seen) {
     const int direction = __builtin_ctz(open ? open : unseen);
     uint32_t near = star->near[direction];
     if (field->lattice->cubical)
-      near &= (uint32_t)((uint64_t)lower << ORIGIN >> direction);
+      near &= (uint32_t)((uint64_t)lower << PD_CENTRE >> direction);
     slots[place_among(owned, direction)] =
         open ? PD_NO_CHAIN + (pd_chain)__builtin_ctz(near & seen) : PD_EMPTY;
     seen |= 1U << direction;
@@ -89,16 +82,16 @@ static inline edge owned_edge(gradient *field, int32_t node, int direction) {
 /* The edge between two neighbours of `centre`. */
 static inline edge far_edge(gradient *field, int32_t centre, int from, int to) {
   const int32_t *const offset = field->lattice->offset;
-  const bool owns = field->lower[centre + offset[from]] >> (ORIGIN + to - from) & 1;
+  const bool owns = field->lower[centre + offset[from]] >> (PD_CENTRE + to - from) & 1;
   const int higher = owns ? from : to, other = from + to - higher;
-  return owned_edge(field, centre + offset[higher], ORIGIN + other - higher);
+  return owned_edge(field, centre + offset[higher], PD_CENTRE + other - higher);
 }
 
 static face face_under(gradient *field, edge top) {
   const int parent = (int)(field->slots[top.slot] - PD_NO_CHAIN);
   face under = {top.slot, {owned_edge(field, top.node, parent)}};
   if (field->lattice->cubical) {
-    const int corner = top.direction + parent - ORIGIN;
+    const int corner = top.direction + parent - PD_CENTRE;
     under.sides[1] = far_edge(field, top.node, top.direction, corner);
     under.sides[2] = far_edge(field, top.node, parent, corner);
   } else {
@@ -159,36 +152,55 @@ static void start_gradient(pd_work *work, gradient *field) {
   field->waiting = PD_NEW(work, face, field->most_waiting);
 }
 
+/* Arms are taken in the order of their nodes, which keeps the gradient in cache. */
+static void fill_columns(pd_work *work, gradient *field, const pd_merges merges[2],
+                         pd_chain *columns) {
+  const size_t mark = pd_mark(work), count = merges[0].idle_count;
+  start_gradient(work, field);
+  for (size_t i = 0; i < count; i++) {
+    if (i % POLL_EVERY == 0)
+      pd_poll(work);
+    const pd_idle_arm idle = merges[0].idle[i];
+    const edge generator = owned_edge(field, pd_arm_node(idle.arm), idle.arm % PD_DIRECTIONS);
+    field->slots[generator.slot] = PD_SINGLE + idle.turn;
+  }
+  for (size_t i = 0; i < count; i++) {
+    if (i % POLL_EVERY == 0)
+      pd_poll(work);
+    const pd_idle_arm idle = merges[1].idle[i];
+    columns[count - 1 - idle.turn] =
+        column_of(work, field, pd_arm_node(idle.arm), idle.arm % PD_DIRECTIONS);
+  }
+  pd_release(work, mark);
+}
+
+static void list_pairs(pd_work *work, const double *values, const pd_merges merges[2],
+                       const uint32_t *pivots, pd_pair_list *pairs) {
+  const size_t count = merges[0].idle_count;
+  int32_t *const births = PD_NEW(work, int32_t, count);
+  for (size_t i = 0; i < count; i++)
+    births[merges[0].idle[i].turn] = pd_arm_node(merges[0].idle[i].arm);
+  pairs->entries = pd_grow(work, pairs->entries, count, sizeof(pd_keyed));
+  for (size_t i = 0; i < count; i++) {
+    if (i % POLL_EVERY == 0)
+      pd_poll(work);
+    const pd_idle_arm idle = merges[1].idle[i];
+    const int32_t birth = births[pivots[count - 1 - idle.turn]], death = pd_arm_node(idle.arm);
+    if (values[birth] != values[death])
+      pairs->entries[pairs->count++] =
+          pd_pair_entry(fabs(values[death] - values[birth]), birth, death);
+  }
+}
+
 void pd_pair_loops(pd_work *work, const pd_lattice *lattice, const uint32_t *lower,
-                   const pd_merges *down, const pd_merges *up, pd_node_pair *pairs) {
-  const size_t count = down->idle_count;
-  if (!count)
-    return;
-  const size_t mark = pd_mark(work);
-  gradient field = {.lattice = lattice, .lower = lower, .chains = pd_new_chains(work, count)};
+                   const pd_merges merges[2], pd_pair_list *pairs) {
+  const size_t mark = pd_mark(work), count = merges[0].idle_count;
   pd_chain *const columns = PD_NEW(work, pd_chain, count);
-  const size_t gradient_mark = pd_mark(work);
-  start_gradient(work, &field);
-  for (size_t i = 0; i < count; i++) {
-    if (i % POLL_EVERY == 0)
-      pd_poll(work);
-    const pd_idle_arm arm = down->idle[i];
-    const edge generator = owned_edge(&field, pd_arm_node(arm.arm), arm.arm % PD_DIRECTIONS);
-    field.slots[generator.slot] = PD_SINGLE + arm.turn;
-  }
-  for (size_t i = 0; i < count; i++) {
-    if (i % POLL_EVERY == 0)
-      pd_poll(work);
-    const pd_idle_arm arm = up->idle[i];
-    const size_t place = count - 1 - arm.turn;
-    columns[place] = column_of(work, &field, pd_arm_node(arm.arm), arm.arm % PD_DIRECTIONS);
-  }
-  pd_release(work, gradient_mark);
+  const size_t chains_mark = pd_mark(work);
+  gradient field = {.lattice = lattice, .lower = lower, .chains = pd_new_chains(work, count)};
+  fill_columns(work, &field, merges, columns);
   pd_find_pivots(&field.chains, columns, count);
-  for (size_t i = 0; i < count; i++)
-    pairs[down->idle[i].turn].birth = pd_arm_node(down->idle[i].arm);
-  pd_poll(work);
-  for (size_t i = 0; i < count; i++)
-    pairs[columns[count - 1 - up->idle[i].turn]].death = pd_arm_node(up->idle[i].arm);
+  pd_release(work, chains_mark);
+  list_pairs(work, lattice->values, merges, columns, pairs);
   pd_release(work, mark);
 }

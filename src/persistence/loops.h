@@ -4,8 +4,9 @@
 
 #include "persistence/merge.h"
 
-/* Pairs the idle arms of the two slopes, which are equal in number, into `pairs`. */
+/* Pairs the idle arms downhill and uphill, which are equal in number, into `pairs`, whose entries
+ * are a block of `work` and are grown. There is at least one. */
 void pd_pair_loops(pd_work *work, const pd_lattice *lattice, const uint32_t *lower,
-                   const pd_merges *down, const pd_merges *up, pd_node_pair *pairs);
+                   const pd_merges merges[2], pd_pair_list *pairs);
 
 #endif

@@ -3,60 +3,57 @@
  * Each arm of a saddle joins two basins, which are found by following the slope's ways. The arms
  * are swept in order, and the younger of two basins that meet dies there. Downhill this gives
  * dimension 0. Uphill, with the outside as the oldest basin, it gives the top dimension with birth
- * and death exchanged. Time is linear in the saddles, plus the nodes on their paths, each once. */
+ * and death exchanged. Time is linear in the saddles, plus the nodes on their paths, each once.
+ * On a rough grid every outcome is a coin toss, so the inner loops avoid branches. */
 #include "persistence/merge.h"
 
-#include "core/sort.h"
+enum { POLL_EVERY = 1 << 16, BATCH = 64, ROUNDS = 3 };
 
-enum { POLL_EVERY = 1 << 16, AHEAD = 12 };
-
-typedef struct {
-  uint64_t age; /* smaller is older */
-  uint32_t parent;
-  int32_t node;
-} basin;
-
-/* The ends are nodes at first, and then their basins. Basin 0 is the outside. */
+/* The ends are nodes at first, and then their basins. Once swept, they are equal if the arm was
+ * idle, and are then its turn. */
 typedef struct {
   pd_arm arm;
   int32_t end[2];
 } bridge;
 
-static size_t word_count(const pd_lattice *lattice) {
-  return ((size_t)lattice->count + PD_WORD - 1) / PD_WORD;
-}
+typedef struct {
+  double height; /* the value, negated if the sweep is reversed */
+  int32_t node;
+} extremum;
 
-static int32_t lowest_node(size_t word, uint64_t bits) {
-  return (int32_t)(word * PD_WORD) + __builtin_ctzll(bits);
-}
+/* Basin 0 is the outside, and the others are numbered in the order of their nodes. */
+typedef struct {
+  int32_t *parent;
+  extremum *origin;
+  bridge *bridges;
+  bool uphill;
+  bool reversed; /* the sweep runs against the order of value and index */
+  pd_pair_list pairs;
+  int32_t idle_count;
+} forest;
 
-static size_t count_extrema(const pd_lattice *lattice, const pd_slope *slope) {
-  size_t count = 0;
-  for (size_t word = 0; word < word_count(lattice); word++)
-    if (slope->extrema[word])
-      count += (size_t)__builtin_popcountll(slope->extrema[word]);
-  return count;
-}
-
-static size_t count_arms(const pd_lattice *lattice, const pd_slope *slope) {
-  size_t count = 0;
-  for (size_t word = 0; word < word_count(lattice); word++)
-    for (uint64_t bits = slope->saddles[word]; bits; bits &= bits - 1)
-      count += (size_t)__builtin_popcount(slope->note[lowest_node(word, bits)]) - 1;
-  return count;
+static int32_t lowest_node(int32_t word, uint64_t bits) {
+  return word * PD_WORD + __builtin_ctzll(bits);
 }
 
 pd_merges pd_new_merges(pd_work *work, const pd_lattice *lattice, const pd_slope *slope,
-                        bool keep_idle) {
-  pd_merges merges = {.found.pairs = PD_NEW(work, pd_node_pair, count_extrema(lattice, slope) + 1)};
+                        pd_pair_list *pairs, bool keep_idle) {
+  pd_merges merges = {.pairs = pairs};
+  for (int32_t word = 0; word < lattice->words; word++) {
+    if (slope->extrema[word])
+      merges.extremum_count += (size_t)__builtin_popcountll(slope->extrema[word]);
+    for (uint64_t bits = slope->saddles[word]; bits; bits &= bits - 1)
+      merges.arm_count += pd_count_bits(slope->note[lowest_node(word, bits)]) - 1;
+  }
+  pairs->entries = pd_grow(work, pairs->entries, merges.extremum_count + 1, sizeof(pd_keyed));
   if (keep_idle)
-    merges.idle = PD_NEW(work, pd_idle_arm, count_arms(lattice, slope) + 1);
+    merges.idle = PD_NEW(work, pd_idle_arm, merges.arm_count + 1);
   return merges;
 }
 
 /* The first component is the outside, if that is one. A saddle beside it has the way out. */
 static void list_bridges(const pd_lattice *lattice, const pd_slope *slope, bridge *bridges) {
-  for (size_t word = 0; word < word_count(lattice); word++)
+  for (int32_t word = 0; word < lattice->words; word++)
     for (uint64_t bits = slope->saddles[word]; bits; bits &= bits - 1) {
       const int32_t node = lowest_node(word, bits);
       uint32_t seeds = slope->note[node];
@@ -71,94 +68,201 @@ static void list_bridges(const pd_lattice *lattice, const pd_slope *slope, bridg
 }
 
 /* From here on, the note of a node whose way is PD_STAY is its basin. */
-static void list_basins(const pd_lattice *lattice, const pd_slope *slope, uint64_t flip,
-                        basin *basins) {
-  uint32_t count = 0;
-  basins[count++] = (basin){0};
-  for (size_t word = 0; word < word_count(lattice); word++)
-    for (uint64_t bits = slope->extrema[word]; bits; bits &= bits - 1, count++) {
+static void list_basins(const pd_lattice *lattice, const pd_slope *slope, const forest *basins) {
+  const double sign = basins->reversed ? -1 : 1;
+  int32_t basin = 1;
+  basins->parent[0] = 0;
+  basins->origin[0] = (extremum){-INFINITY, 0};
+  for (int32_t word = 0; word < lattice->words; word++)
+    for (uint64_t bits = slope->extrema[word]; bits; bits &= bits - 1, basin++) {
       const int32_t node = lowest_node(word, bits);
-      basins[count] = (basin){pd_key(lattice->values[node]) ^ flip, count, node};
-      slope->note[node] = count;
+      basins->parent[basin] = basin;
+      basins->origin[basin] = (extremum){sign * lattice->values[node], node};
+      slope->note[node] = (uint32_t)basin;
     }
 }
 
-static uint32_t basin_at_end(const pd_slope *slope, int32_t node) {
-  return slope->way[node] == PD_STAY ? slope->note[node] : 0;
-}
-
-/* Most paths of a rough grid end within a few steps, which are taken without a branch. The rest
- * of a longer path is marked with its basin, so that it is never walked again. */
-static uint32_t find_basin(const int32_t *offset, const pd_slope *slope, int32_t node) {
+/* Follows a path and marks it with its basin, so that it is never walked again. A straight
+ * stretch has its own loop, in which no step waits for the one before. */
+static int32_t walk(const int32_t *offset, const pd_slope *slope, int32_t node) {
   uint8_t *const way = slope->way;
-  for (int step = 0; step < 4; step++)
-    node += offset[way[node]];
+  uint32_t *const note = slope->note;
   int32_t end = node;
-  while (way[end] < PD_STAY)
-    end += offset[way[end]];
-  const uint32_t found = basin_at_end(slope, end);
-  while (node != end) {
-    const int32_t next = node + offset[way[node]];
-    way[node] = PD_STAY;
-    slope->note[node] = found;
-    node = next;
-  }
-  return found;
+  for (int heading = way[end]; heading < PD_STAY; heading = way[end])
+    for (const int32_t step = offset[heading]; way[end] == heading;)
+      end += step;
+  const uint32_t basin = way[end] == PD_STAY ? note[end] : 0;
+  for (int heading = way[node]; heading < PD_STAY; heading = way[node])
+    for (const int32_t step = offset[heading]; way[node] == heading; node += step) {
+      way[node] = PD_STAY;
+      note[node] = basin;
+    }
+  return (int32_t)basin;
 }
 
-static uint32_t find_root(basin *basins, uint32_t at) {
-  while (basins[at].parent != at)
-    at = basins[at].parent = basins[basins[at].parent].parent;
-  return at;
+/* Most paths of a rough grid end within a few steps, which a batch takes side by side. */
+static void find_basins(const int32_t *offset, const pd_slope *slope, bridge *bridges,
+                        size_t count) {
+  const uint8_t *const way = slope->way;
+  for (int round = 0; round < ROUNDS; round++)
+    for (size_t i = 0; i < count; i++) {
+      int32_t *const end = bridges[i].end;
+      const int32_t a = end[0] + offset[way[end[0]]], b = end[1] + offset[way[end[1]]];
+      end[0] = a + offset[way[a]];
+      end[1] = b + offset[way[b]];
+    }
+  for (size_t i = 0; i < count; i++)
+    for (int side = 0; side < 2; side++) {
+      int32_t *const end = &bridges[i].end[side];
+      *end = way[*end] == PD_STAY ? (int32_t)slope->note[*end] : walk(offset, slope, *end);
+    }
+}
+
+static inline int32_t find_root(int32_t *parent, int32_t basin) {
+  while (parent[basin] != basin)
+    basin = parent[basin] = parent[parent[basin]];
+  return basin;
+}
+
+/* Joins two roots, which may be the same, at a saddle of the given height. */
+static inline void join(forest *basins, int32_t a, int32_t b, pd_arm arm, double height) {
+  const double first = basins->origin[a].height, second = basins->origin[b].height;
+  const bool a_older = (first < second) | ((first == second) & ((a < b) != basins->reversed));
+  const int32_t dying = a ^ ((a ^ b) & -(int32_t)a_older);
+  const extremum born = basins->origin[dying];
+  basins->parent[dying] = a ^ b ^ dying;
+  basins->pairs.entries[basins->pairs.count] =
+      basins->uphill ? pd_pair_entry(height - born.height, pd_arm_node(arm), born.node)
+                     : pd_pair_entry(height - born.height, born.node, pd_arm_node(arm));
+  basins->pairs.count += (a != b) & (height > born.height);
+}
+
+/* The inverse of pd_key(). */
+static double value_of(uint64_t key) {
+  const uint64_t bits = key ^ (((key >> 63) - 1) | (uint64_t)1 << 63);
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+/* The whole batch climbs towards its roots first, so that the loads overlap. */
+static void cross_batch(forest *shared, const pd_keyed *order, size_t left) {
+  const size_t count = left < BATCH ? left : BATCH;
+  forest basins = *shared;
+  int32_t *const parent = basins.parent;
+  int32_t above[2 * BATCH], top[2 * BATCH];
+  for (size_t i = 0; i < count; i++)
+    memcpy(top + 2 * i, basins.bridges[order[i].item].end, 2 * sizeof *top);
+  for (size_t i = 0; i < 2 * count; i++)
+    above[i] = parent[top[i]];
+  for (size_t i = 0; i < 2 * count; i++)
+    top[i] = parent[parent[above[i]]];
+  for (size_t i = 0; i < 2 * count; i++) {
+    top[i] = parent[top[i]];
+    __builtin_prefetch(&basins.origin[top[i]]);
+  }
+  for (size_t i = 0; i < count; i++) {
+    if (i + BATCH < left)
+      __builtin_prefetch(&basins.bridges[order[i + BATCH].item]);
+    bridge *const crossed = &basins.bridges[order[i].item];
+    const int32_t a = find_root(parent, top[2 * i]), b = find_root(parent, top[2 * i + 1]);
+    parent[crossed->end[0]] = parent[above[2 * i]] = a;
+    parent[crossed->end[1]] = parent[above[2 * i + 1]] = b;
+    crossed->end[0] = basins.idle_count;
+    crossed->end[1] = basins.idle_count ^ a ^ b;
+    basins.idle_count += a == b;
+    join(&basins, a, b, crossed->arm, value_of(order[i].key));
+  }
+  *shared = basins;
+}
+
+static double height_of(const pd_lattice *lattice, const forest *basins, size_t link) {
+  const double value = lattice->values[pd_arm_node(basins->bridges[link].arm)];
+  return basins->reversed ? -value : value;
+}
+
+/* A bridge within one basin is idle from the start, and is swept only if `all` need a turn. */
+static void sweep_sorted(pd_work *work, const pd_lattice *lattice, forest *basins, size_t arms,
+                         bool all) {
+  pd_keyed *const order = PD_NEW(work, pd_keyed, arms);
+  size_t count = 0;
+  for (size_t i = 0; i < arms; i++) {
+    const size_t link = basins->reversed ? arms - 1 - i : i;
+    order[count] = (pd_keyed){pd_key(height_of(lattice, basins, link)), link};
+    count += all | (basins->bridges[link].end[0] != basins->bridges[link].end[1]);
+  }
+  pd_sort(work, order, count);
+  for (size_t i = 0; i < count; i += BATCH) {
+    if ((i + BATCH) % POLL_EVERY == 0)
+      pd_poll(work);
+    cross_batch(basins, order + i, count - i);
+  }
+}
+
+/* On a line, a bridge can be crossed as soon as a later one lies on each side of it. Bridge i lies
+ * between basins i + 1 and i + 2. */
+static void sweep_line(pd_work *work, const pd_lattice *lattice, forest *shared, size_t arms) {
+  forest basins = *shared;
+  struct {
+    double height;
+    pd_arm arm;
+    int32_t left;
+  } *const stack = pd_alloc(work, arms + 1, sizeof *stack);
+  size_t depth = 0;
+  for (size_t i = 0; i <= arms; i++) {
+    if ((i + 1) % POLL_EVERY == 0)
+      pd_poll(work);
+    const double height = i < arms ? height_of(lattice, &basins, i) : INFINITY;
+    int32_t root = (int32_t)i + 1;
+    for (; depth && stack[depth - 1].height <= height; root = basins.parent[root]) {
+      depth--;
+      join(&basins, stack[depth].left, root, stack[depth].arm, stack[depth].height);
+    }
+    stack[depth].height = height;
+    stack[depth].arm = i < arms ? basins.bridges[i].arm : 0;
+    stack[depth++].left = root;
+  }
+  *shared = basins;
+}
+
+static void list_idle(const bridge *bridges, pd_merges *merges) {
+  size_t count = 0;
+  for (size_t i = 0; merges->idle && i < merges->arm_count; i++) {
+    merges->idle[count] = (pd_idle_arm){bridges[i].arm, (uint32_t)bridges[i].end[0]};
+    count += bridges[i].end[0] == bridges[i].end[1];
+  }
+  merges->idle_count = count;
+  for (size_t i = 0; merges->idle_nodes && i < merges->arm_count; i++) {
+    const uint32_t node = (uint32_t)pd_arm_node(bridges[i].arm);
+    merges->idle_nodes[node / PD_WORD] |= (uint64_t)(bridges[i].end[0] == bridges[i].end[1])
+                                          << node % PD_WORD;
+  }
 }
 
 void pd_merge_basins(pd_work *work, const pd_lattice *lattice, const pd_slope *slope, bool uphill,
                      pd_merges *merges) {
-  const size_t mark = pd_mark(work);
-  const bool reversed = lattice->superlevel != uphill;
-  const uint64_t flip = reversed ? UINT64_MAX : 0;
-  const size_t arms = count_arms(lattice, slope);
-  bridge *const bridges = PD_NEW(work, bridge, arms);
-  basin *const basins = PD_NEW(work, basin, count_extrema(lattice, slope) + 1);
-  pd_keyed *const order = PD_NEW(work, pd_keyed, arms);
-  list_bridges(lattice, slope, bridges);
+  const size_t mark = pd_mark(work), arms = merges->arm_count;
+  forest basins = {
+      .uphill = uphill, .reversed = lattice->superlevel != uphill, .pairs = *merges->pairs};
+  basins.parent = PD_NEW(work, int32_t, merges->extremum_count + 1);
+  basins.origin = PD_NEW(work, extremum, merges->extremum_count + 1);
+  basins.bridges = PD_NEW(work, bridge, arms);
+  list_bridges(lattice, slope, basins.bridges);
   pd_poll(work);
-  list_basins(lattice, slope, flip, basins);
-  size_t count = 0;
-  for (size_t i = 0; i < arms; i++) {
-    if (i % POLL_EVERY == POLL_EVERY - 1)
-      pd_poll(work);
-    bridge *const link = &bridges[i];
-    for (int side = 0; side < 2; side++)
-      link->end[side] = (int32_t)find_basin(lattice->offset, slope, link->end[side]);
-    order[count] = (pd_keyed){pd_key(lattice->values[link->arm / PD_DIRECTIONS]), i};
-    count += merges->idle || link->end[0] != link->end[1];
-  }
-  pd_sort(work, order, count);
-  for (size_t i = 0; i < count; i++) {
-    if (i % POLL_EVERY == POLL_EVERY - 1)
-      pd_poll(work);
-    bridge *const crossed = &bridges[order[reversed ? count - 1 - i : i].item];
-    const bridge link = *crossed;
-    const uint32_t a = find_root(basins, (uint32_t)link.end[0]);
-    const uint32_t b = find_root(basins, (uint32_t)link.end[1]);
-    if (a == b) {
-      crossed->end[0] = ~(int32_t)merges->idle_count++;
-      continue;
+  list_basins(lattice, slope, &basins);
+  if (lattice->rank == 1) {
+    sweep_line(work, lattice, &basins, arms);
+  } else {
+    for (size_t i = 0; i < arms; i += BATCH) {
+      if ((i + BATCH) % POLL_EVERY == 0)
+        pd_poll(work);
+      find_basins(lattice->offset, slope, basins.bridges + i, arms - i < BATCH ? arms - i : BATCH);
     }
-    const bool a_older =
-        basins[a].age == basins[b].age ? (a < b) != reversed : basins[a].age < basins[b].age;
-    basin *const dying = &basins[a_older ? b : a];
-    dying->parent = a_older ? a : b;
-    const int32_t saddle = (int32_t)(link.arm / PD_DIRECTIONS);
-    merges->found.pairs[merges->found.count++] =
-        uphill ? (pd_node_pair){saddle, dying->node} : (pd_node_pair){dying->node, saddle};
+    sweep_sorted(work, lattice, &basins, arms, merges->idle);
+    list_idle(basins.bridges, merges);
   }
-  for (size_t i = 0, idle = 0; merges->idle && i < arms; i++) {
-    merges->idle[idle] = (pd_idle_arm){bridges[i].arm, (uint32_t)~bridges[i].end[0]};
-    idle += bridges[i].end[0] < 0;
-  }
+  *merges->pairs = basins.pairs;
   if (!uphill)
-    merges->survivor = basins[find_root(basins, 1)].node;
+    merges->survivor = basins.origin[find_root(basins.parent, 1)].node;
   pd_release(work, mark);
 }

@@ -2,14 +2,18 @@
 #ifndef PD_MERGE_H
 #define PD_MERGE_H
 
+#include "core/sort.h"
 #include "persistence/lattice.h"
 
-typedef struct {
-  int32_t birth, death;
-} pd_node_pair;
+#include <math.h>
+
+/* A pair as an entry that sorts longest first. */
+static inline pd_keyed pd_pair_entry(double length, int32_t birth, int32_t death) {
+  return (pd_keyed){~pd_key(length), (uint64_t)birth << 32 | (uint64_t)death};
+}
 
 typedef struct {
-  pd_node_pair *pairs;
+  pd_keyed *entries;
   size_t count;
 } pd_pair_list;
 
@@ -27,15 +31,18 @@ typedef struct {
 } pd_idle_arm;
 
 typedef struct {
-  pd_pair_list found;
-  int32_t survivor;  /* going downhill, the first node of the filtration */
-  pd_idle_arm *idle; /* in the order of the nodes; NULL if not wanted */
+  size_t arm_count, extremum_count;
+  pd_pair_list *pairs; /* those of positive length */
+  pd_idle_arm *idle;   /* in the order of the nodes; NULL if not wanted */
   size_t idle_count;
+  uint64_t *idle_nodes; /* if not NULL, gets a bit for each saddle that has an idle arm */
+  int32_t survivor;     /* going downhill, the first node of the filtration */
 } pd_merges;
 
-/* Makes room for the results of pd_merge_basins(). */
+/* Makes room for the results of pd_merge_basins(), which may then run in another thread. The
+ * entries of `pairs` are a block of `work`, and are grown. */
 pd_merges pd_new_merges(pd_work *work, const pd_lattice *lattice, const pd_slope *slope,
-                        bool keep_idle);
+                        pd_pair_list *pairs, bool keep_idle);
 
 /* Uses up the slope's ways and notes. */
 void pd_merge_basins(pd_work *work, const pd_lattice *lattice, const pd_slope *slope, bool uphill,

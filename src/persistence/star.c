@@ -2,8 +2,6 @@
  * subtract like the vectors that they stand for. */
 #include "persistence/star.h"
 
-enum { ORIGIN = 13 };
-
 static uint64_t far_edge(pd_star *star, int from, int to) {
   const uint8_t low = (uint8_t)(from < to ? from : to), high = (uint8_t)(from + to - low);
   int edge = 0;
@@ -33,7 +31,7 @@ pd_star pd_new_star(bool cubical, bool hub) {
   pd_star star = {.joined = hub ? PD_AXIAL | PD_DIAGONAL : PD_AXIAL};
   for (int octant = 0; octant < 8; octant++) {
     const int dx = octant & 1 ? 1 : -1, dy = octant & 2 ? 3 : -3, dz = octant & 4 ? 9 : -9;
-    const int x = ORIGIN + dx, y = ORIGIN + dy, z = ORIGIN + dz;
+    const int x = PD_CENTRE + dx, y = PD_CENTRE + dy, z = PD_CENTRE + dz;
     const int xy = x + dy, yz = y + dz, zx = z + dx;
     if (cubical) {
       add_cell(&star, (int[]){x, xy, y, yz, z, zx}, 6, 1U << (xy + dz));
