@@ -92,7 +92,7 @@ static void clear_padding(const pd_lattice *lattice, const pd_slope *slope) {
   slope->saddles[lattice->words - 1] &= real;
 }
 
-pd_relief pd_scan(pd_work *work, const pd_lattice *lattice, bool uphill) {
+pd_relief pd_find_relief(pd_work *work, const pd_lattice *lattice, bool uphill) {
   const size_t words = (size_t)lattice->words;
   scan job = {.lattice = lattice, .relief.down = new_slope(work, words)};
   if (uphill)

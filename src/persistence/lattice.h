@@ -87,7 +87,7 @@ pd_lattice pd_new_lattice(pd_work *work, const double *values, const pd_shape *s
                           bool superlevel, bool cubical);
 
 /* Scans every node. The relief lives in `work`. */
-pd_relief pd_scan(pd_work *work, const pd_lattice *lattice, bool uphill);
+pd_relief pd_find_relief(pd_work *work, const pd_lattice *lattice, bool uphill);
 
 /* Marks, for each node from `first` to `end - 1`, the later neighbours with smaller values, each by
  * its own direction and the opposite one. A node has four bytes in three dimensions and one in

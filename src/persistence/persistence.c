@@ -69,7 +69,7 @@ static void find_pairs(pd_work *work, job *grid, const pd_filtration *filtration
   const pd_lattice *const lattice = &grid->lattice;
   const double *const values = lattice->values;
   const size_t mark = pd_mark(work);
-  grid->relief = pd_scan(work, lattice, lattice->rank > 1 && filtration->max_dimension > 0);
+  grid->relief = pd_find_relief(work, lattice, lattice->rank > 1 && filtration->max_dimension > 0);
   merge(work, grid);
   if (grid->merges[0].idle_count)
     pd_pair_loops(work, lattice, grid->relief.lower, grid->merges, &grid->found[1]);
