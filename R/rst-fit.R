@@ -9,7 +9,7 @@ rst_reasons <- c(
   unbounded = "the likelihood has no maximum",
   repeated = "every point is repeated",
   unidentified = "the thetas cannot be told apart",
-  unresolved = "the points are too close to a degenerate pattern",
+  unresolved = "the likelihood has no maximum within reach",
   narrow_bandwidth = "the bandwidth is too small",
   out_of_range = "the values are too large or too small"
 )
@@ -21,8 +21,8 @@ rst_advice <- c(
   unbounded = "It rises for ever as the thetas grow. A smaller {.arg k} may have a fit.",
   repeated = "With each point on its nearest neighbour, the likelihood rises for ever with theta1.",
   unidentified = "Two ranks of neighbour coincide at every point. A smaller {.arg k} may have a fit.",
-  unresolved = "The likelihood rises as the fitted laws shrink onto lines or points, until they \\
-                are too thin to integrate. A smaller {.arg k} may have a fit.",
+  unresolved = "It is still rising when the thetas are too large to integrate, as for a few \\
+                points that are nearly on a line. A smaller {.arg k} may have a fit.",
   narrow_bandwidth = "The points span many hundreds of bandwidths. Raise {.arg bandwidth}.",
   out_of_range = "The variances of the thetas do not fit in a double. Rescale the diagram."
 )
@@ -169,7 +169,7 @@ read_fit <- function(x, arg, call) {
   sound <- c(
     k = k > 0,
     coefficients = finite("coefficients", k + 1) &&
-      identical(names(x$coefficients), rst_terms[seq_len(k + 1)]),
+      identical(names(x$coefficients), rst_terms[seq_len(k + 1)]) && x$coefficients[[1]] >= 0,
     vcov = finite("vcov", (k + 1)^2) && NROW(x$vcov) == k + 1 && all(diag(x$vcov) >= 0),
     loglik = finite("loglik", 1),
     bandwidth = finite("bandwidth", 2) && all(x$bandwidth > 0),

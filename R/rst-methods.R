@@ -49,10 +49,11 @@ nobs.rst_fit <- function(object, ...) length(object$birth)
 #' @export
 logLik.rst_fit <- function(object, ...) {
   fit <- read_fit(object, "object", environment())
-  structure(fit$loglik, df = fit$k + !alpha_is_fixed(fit), nobs = nobs(fit), class = "logLik")
+  structure(fit$loglik, df = free_coefficients(fit$k, fit$alpha_bounds), nobs = nobs(fit),
+            class = "logLik")
 }
 
-alpha_is_fixed <- function(fit) fit$alpha_bounds[1] == fit$alpha_bounds[2]
+free_coefficients <- function(k, alpha_bounds) k + (alpha_bounds[1] < alpha_bounds[2])
 
 standard_errors <- function(fit) {
   se <- sqrt(diag(fit$vcov))
@@ -124,7 +125,7 @@ rst_heading <- function(fit) {
 }
 
 alpha_remark <- function(fit) {
-  if (alpha_is_fixed(fit)) {
+  if (fit$alpha_bounds[1] == fit$alpha_bounds[2]) {
     "alpha was fixed."
   } else if (fit$vcov[1] == 0) {
     lower <- fit$coefficients[[1]] == fit$alpha_bounds[1]
@@ -139,7 +140,8 @@ print.rst_fit <- function(x, digits = 4, ...) {
   writeLines(rst_heading(fit))
   print(rbind(estimate = fit$coefficients, std.error = standard_errors(fit)), digits = digits,
         na.print = "")
-  writeLines(c(alpha_remark(fit), paste("Log pseudolikelihood:", format(fit$loglik, digits = digits))))
+  writeLines(c(alpha_remark(fit), sprintf("Log pseudolikelihood: %.1f", fit$loglik)))
+  print_selection(fit, digits)
   invisible(x)
 }
 
@@ -153,14 +155,14 @@ summary.rst_fit <- function(object, ...) {
 #' @export
 print.summary.rst_fit <- function(x, digits = 4, ...) {
   fit <- x$fit
-  show <- function(value) vapply(value, format, "", digits = digits)
+  
   writeLines(c(rst_heading(fit), ""))
   stats::printCoefmat(x$coefficients, digits = digits, na.print = "")
   writeLines(c(
     alpha_remark(fit), "",
-    paste("Bandwidths of the diagram's density:", toString(show(fit$bandwidth))),
-    sprintf("Log pseudolikelihood: %s, AIC: %s, BIC: %s", show(fit$loglik), show(stats::AIC(fit)),
-            show(stats::BIC(fit))),
+    paste("Bandwidths of the diagram's density:", toString(short_numbers(fit$bandwidth, digits))),
+    sprintf("Log pseudolikelihood: %.1f, AIC: %.1f, BIC: %.1f", fit$loglik, stats::AIC(fit),
+            stats::BIC(fit)),
     "Standard errors treat the points as independent, so they are approximate."
   ))
   invisible(x)

@@ -1,7 +1,7 @@
 /* R's way into the RST model. R has checked every argument. */
 #include "entry/rst.h"
 
-#include "rst/rst.h"
+#include "rst/simulate.h"
 
 /* The estimate as a list, or the outcome as an integer if no fit exists. */
 static SEXP fit_body(pd_work *work, const SEXP *args) {
@@ -26,4 +26,57 @@ static SEXP fit_body(pd_work *work, const SEXP *args) {
 
 SEXP rst_fit_call(SEXP birth, SEXP death, SEXP k, SEXP alpha, SEXP bandwidth) {
   return pd_with_work(fit_body, (const SEXP[]){birth, death, k, alpha, bandwidth});
+}
+
+static double *new_column(SEXP list, size_t index, size_t count) {
+  return REAL(SET_VECTOR_ELT(list, (R_xlen_t)index, Rf_allocVector(REALSXP, (R_xlen_t)count)));
+}
+
+/* The lower and higher ends of each replicate's pairs, and the acceptance rates. NULL if the fit's
+ * laws cannot be sampled. */
+static SEXP simulate_body(pd_work *work, const SEXP *args) {
+  SEXP fit = args[0], birth = pd_field(fit, "birth");
+  const size_t count = (size_t)XLENGTH(birth), total = (size_t)Rf_ncols(args[1]);
+  const double *const bandwidth = REAL(pd_field(fit, "bandwidth"));
+  const rst_options options = {.k = Rf_asInteger(pd_field(fit, "k")),
+                               .bandwidth = {bandwidth[0], bandwidth[1]}};
+  rst_model model;
+  if (rst_model_of(work, REAL(birth), REAL(pd_field(fit, "death")), count, &options, &model) !=
+      RST_FITTED)
+    return R_NilValue;
+
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"lower", "higher", "acceptance", ""}));
+  SEXP lower = SET_VECTOR_ELT(result, 0, Rf_allocVector(VECSXP, (R_xlen_t)total));
+  SEXP higher = SET_VECTOR_ELT(result, 1, Rf_allocVector(VECSXP, (R_xlen_t)total));
+  double *const acceptance = new_column(result, 2, total);
+  rst_replicate *const replicates = PD_NEW(work, rst_replicate, total);
+  for (size_t i = 0; i < total; i++)
+    replicates[i] =
+        (rst_replicate){.stream = pd_stream_from(INTEGER(args[1]) + i * PD_STREAM_LENGTH),
+                        .lower = new_column(lower, i, count),
+                        .higher = new_column(higher, i, count)};
+  const rst_chain chain = {REAL(pd_field(fit, "coefficients")), Rf_asInteger(args[2]),
+                           Rf_asInteger(args[3])};
+  const bool drawn = rst_simulate(work, &model, &chain, replicates, total);
+  for (size_t i = 0; i < total; i++)
+    acceptance[i] = replicates[i].acceptance;
+  UNPROTECT(1);
+  return drawn ? result : R_NilValue;
+}
+
+SEXP rst_simulate_call(SEXP fit, SEXP streams, SEXP steps, SEXP rounds) {
+  return pd_with_work(simulate_body, (const SEXP[]){fit, streams, steps, rounds});
+}
+
+static SEXP distances_body(pd_work *work, const SEXP *args) {
+  const int count = Rf_length(args[0]), k = Rf_asInteger(args[2]);
+  SEXP result = PROTECT(Rf_allocMatrix(REALSXP, count, k));
+  const rst_sites sites = rst_sites_of(work, REAL(args[0]), REAL(args[1]), (size_t)count);
+  rst_neighbour_distances(work, &sites, k, REAL(result));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP rst_neighbour_distances_call(SEXP birth, SEXP death, SEXP k) {
+  return pd_with_work(distances_body, (const SEXP[]){birth, death, k});
 }

@@ -65,8 +65,7 @@ static void density_reach(const rst_model *model, double pull, double alpha, dou
   double drift[2], square = 2 * slack / alpha;
   for (int axis = 0; axis < 2; axis++) {
     drift[axis] = push * model->density.axis[axis].bandwidth / alpha;
-    square += drift[axis] * drift[axis] +
-              2 * push * (model->sites.high[axis] - model->sites.low[axis]) / alpha;
+    square += drift[axis] * drift[axis] + 2 * push * model->density.axis[axis].extent / alpha;
   }
   for (int axis = 0; axis < 2; axis++)
     reach[axis] = model->density.axis[axis].bandwidth * (drift[axis] + sqrt(square));
@@ -92,11 +91,16 @@ static void open_window(const rst_model *model, const rst_integrand *f, rst_poin
   for (int j = 0; j < f->k; j++)
     steepest += fabs(f->beta[j] - (j + 1 < f->k ? f->beta[j + 1] : 0));
   for (int axis = 0; axis < 2; axis++) {
-    const double nearest = f->neighbour[axis][0], from = origin.at[axis];
-    span[axis].low = rst_max(nearest - radius, model->sites.low[axis] - from - reach[axis]);
-    span[axis].high = rst_min(nearest + radius, model->sites.high[axis] - from + reach[axis]);
+    const rst_knots *const knots = &model->density.axis[axis];
+    const double nearest = f->neighbour[axis][0], centre = origin.at[axis] + nearest;
+    double low = rst_max(-radius, knots->origin - centre - reach[axis]);
+    double high = rst_min(radius, knots->origin - centre + knots->extent + reach[axis]);
+    if (alpha > 0 && pull > 0)
+      rst_trim(knots, centre, pull, alpha, slack, &low, &high);
+    span[axis].low = nearest + low;
+    span[axis].high = nearest + high;
     span[axis].cusp_width = 2 / steepest;
-    span[axis].ripple = sqrt(alpha) / model->density.axis[axis].bandwidth;
+    span[axis].ripple = sqrt(alpha) / knots->bandwidth;
     sort_cusps(f->neighbour[axis], f->k, &span[axis]);
   }
   span[1].low = rst_max(span[1].low, -origin.at[1]);
@@ -132,69 +136,102 @@ static bool zoom(const rst_rule *rule, const size_t live[2], rst_span *span) {
   return true;
 }
 
-/* Leaves integrals over the final window in `sums`, divided by its area. Returns the nodes used. */
-static double integrate(pd_work *work, const rst_model *model, const rst_setting *setting,
-                        rst_point origin, int level, rst_span span[2], rst_integrand *f,
-                        rst_sums *sums) {
-  double nodes = 0;
-  const double tail = 1e-6 / (1 << 2 * level);
-  for (int zooms = 0;; zooms++) {
-    const size_t mark = pd_mark(work);
-    const rst_rule rule[2] = {rst_rule_on(work, &span[0], level),
-                              rst_rule_on(work, &span[1], level)};
-    if (f->terms > f->k)
-      f->log_density = log_density_on(work, &model->density, origin, -f->centre[f->k], rule);
-    if (level <= HIGHEST_FLOAT_LEVEL && floats_suffice(f, span, setting->resolution))
-      PD_DISPATCH(rst_sum_floats)(work, f, rule, tail, sums);
-    else
-      PD_DISPATCH(rst_sum_doubles)(work, f, rule, tail, sums);
-    nodes += (double)(rule[0].count * rule[1].count);
-    /* An exponent far from 0 leaves the range of the sums, which must be made again. */
-    const bool in_range = fabs(sums->peak) < 20;
-    bool again = !in_range;
-    if (in_range && zooms < MOST_ZOOMS) {
-      again = zoom(&rule[0], sums->live[0], &span[0]);
-      again |= zoom(&rule[1], sums->live[1], &span[1]);
-    }
-    if (nodes > 10000)
-      pd_poll(work);
-    pd_release(work, mark);
-    if (again && (zooms == MOST_ZOOMS || !isfinite(sums->peak)))
-      sums->mass = NAN;
-    else if (again) {
-      f->shift += sums->peak;
-      continue;
-    }
-    return nodes;
-  }
+/* A conditional law, summed over a window. */
+typedef struct {
+  rst_point origin;
+  rst_integrand f;
+  rst_span span[2];
+  rst_rule rule[2];
+  rst_sums sums; /* integrals divided by the window's area; the mass is NaN if they failed */
+  double nodes;
+} quadrature;
+
+static double area_of(const rst_span span[2]) {
+  return rst_max(span[0].high - span[0].low, 0) * (span[1].high - span[1].low);
 }
 
-double rst_conditional(pd_work *work, const rst_model *model, const rst_setting *setting, size_t site,
-                     int level, rst_moments *moments) {
+static void sum_over_window(pd_work *work, const rst_model *model, double resolution, int level,
+                            quadrature *q) {
+  const double tail = 1e-6 / (1 << 2 * level);
+  rst_integrand *const f = &q->f;
+  for (int axis = 0; axis < 2; axis++)
+    q->rule[axis] = rst_rule_on(work, &q->span[axis], level);
+  if (f->terms > f->k)
+    f->log_density = log_density_on(work, &model->density, q->origin, -f->centre[f->k], q->rule);
+  if (level <= HIGHEST_FLOAT_LEVEL && floats_suffice(f, q->span, resolution))
+    PD_DISPATCH(rst_sum_floats)(work, f, q->rule, tail, &q->sums);
+  else
+    PD_DISPATCH(rst_sum_doubles)(work, f, q->rule, tail, &q->sums);
+  q->nodes += (double)(q->rule[0].count * q->rule[1].count);
+  if (q->nodes > 10000)
+    pd_poll(work);
+}
+
+/* The last rules stay allocated. */
+static void integrate(pd_work *work, const rst_model *model, const rst_setting *setting,
+                      size_t site, int level, quadrature *q) {
   const int *const neighbours = model->neighbours + site * (size_t)model->k;
-  rst_integrand f;
-  f.k = model->k;
-  f.terms = setting->terms;
-  f.beta = setting->beta;
-  f.shift = 0;
-  const rst_point origin = centre_integrand(model, neighbours, &f);
-  rst_span span[2];
-  open_window(model, &f, origin, energy_slack(model, neighbours, &f, level), span);
-  rst_sums sums;
-  const double nodes = integrate(work, model, setting, origin, level, span, &f, &sums);
-  const double area = (span[0].high - span[0].low) * (span[1].high - span[1].low);
+  q->f.k = model->k;
+  q->f.terms = setting->terms;
+  q->f.beta = setting->beta;
+  q->f.shift = q->nodes = 0;
+  q->origin = centre_integrand(model, neighbours, &q->f);
+  open_window(model, &q->f, q->origin, energy_slack(model, neighbours, &q->f, level), q->span);
+  const size_t mark = pd_mark(work);
+  for (int zooms = 0; zooms < MOST_ZOOMS; zooms++) {
+    if (!(area_of(q->span) > 0 && area_of(q->span) < INFINITY && isfinite(q->f.shift)))
+      break;
+    sum_over_window(work, model, setting->resolution, level, q);
+    /* An exponent far from 0 leaves the range of the sums, which must then be made again. */
+    if (fabs(q->sums.peak) < 20) {
+      const bool narrower = zoom(&q->rule[0], q->sums.live[0], &q->span[0]);
+      if (!zoom(&q->rule[1], q->sums.live[1], &q->span[1]) && !narrower)
+        return;
+    }
+    q->f.shift += q->sums.peak;
+    pd_release(work, mark);
+  }
+  q->sums = (rst_sums){.mass = NAN};
+}
+
+bool rst_margins_of(pd_work *work, const rst_model *model, const rst_setting *setting, size_t site,
+                    int level, rst_margin margin[2]) {
+  quadrature q;
+  q.f.with_margins = true;
+  integrate(work, model, setting, site, level, &q);
+  if (!(q.sums.mass > 0))
+    return false;
+  for (int axis = 0; axis < 2; axis++) {
+    const rst_span *const span = &q.span[axis];
+    margin[axis] = (rst_margin){q.rule[axis].count, q.origin.at[axis] + span->low,
+                                q.rule[axis].weight, q.sums.margin[axis]};
+    for (size_t i = 0; i < margin[axis].count; i++) {
+      margin[axis].width[i] *= span->high - span->low;
+      margin[axis].mass[i] /= q.sums.mass;
+    }
+  }
+  return true;
+}
+
+double rst_conditional(pd_work *work, const rst_model *model, const rst_setting *setting,
+                       size_t site, int level, rst_moments *moments) {
+  const size_t mark = pd_mark(work);
+  quadrature q;
+  q.f.with_margins = false;
+  integrate(work, model, setting, site, level, &q);
+  pd_release(work, mark);
 
   double observed[RST_MAX_TERMS], mean[RST_MAX_TERMS];
-  statistics_at(model, neighbours, site, observed);
-  const double share = 1 / sums.mass;
-  moments->loglik = -log(sums.mass * area) - f.shift;
-  for (int j = 0; j < f.terms; j++) {
-    mean[j] = sums.first[j] * share;
-    moments->loglik -= f.beta[j] * (observed[j] - f.centre[j]);
-    moments->score[j] = mean[j] - (observed[j] - f.centre[j]);
+  statistics_at(model, model->neighbours + site * (size_t)model->k, site, observed);
+  const double share = 1 / q.sums.mass;
+  moments->loglik = -log(q.sums.mass * area_of(q.span)) - q.f.shift;
+  for (int j = 0; j < setting->terms; j++) {
+    mean[j] = q.sums.first[j] * share;
+    moments->loglik -= setting->beta[j] * (observed[j] - q.f.centre[j]);
+    moments->score[j] = mean[j] - (observed[j] - q.f.centre[j]);
     for (int l = 0; l <= j; l++)
       moments->information[rst_pair(j, l)] =
-          sums.second[rst_pair(j, l)] * share - mean[j] * mean[l];
+          q.sums.second[rst_pair(j, l)] * share - mean[j] * mean[l];
   }
-  return nodes;
+  return q.nodes;
 }

@@ -35,6 +35,9 @@ typedef struct {
 rst_outcome rst_model_of(pd_work *work, const double *birth, const double *death, size_t count,
                          const rst_options *options, rst_model *model);
 
+/* Sets `log_density` from the sites and the density. */
+void rst_read_density(pd_work *work, rst_model *model);
+
 typedef struct {
   double beta[RST_MAX_TERMS];
   int terms;         /* k leaves out the density, and needs alpha = 0; otherwise k + 1 */
@@ -48,8 +51,19 @@ typedef struct {
 } rst_moments;
 
 /* The terms of one point at `site`, by the rules of one level. Returns the nodes used. */
-double rst_conditional(pd_work *work, const rst_model *model, const rst_setting *setting, size_t site,
-                     int level, rst_moments *moments);
+double rst_conditional(pd_work *work, const rst_model *model, const rst_setting *setting,
+                       size_t site, int level, rst_moments *moments);
+
+/* One coordinate of a conditional law, as a histogram whose cells start at `low`. */
+typedef struct {
+  size_t count;
+  double low;
+  double *width, *mass;
+} rst_margin;
+
+/* False if the law cannot be integrated. The margins stay allocated. */
+bool rst_margins_of(pd_work *work, const rst_model *model, const rst_setting *setting, size_t site,
+                    int level, rst_margin margin[2]);
 
 /* exp(-beta . (T - centre) - shift), in coordinates from one of the neighbours. */
 typedef struct {
@@ -59,6 +73,7 @@ typedef struct {
   double centre[RST_MAX_TERMS];
   double shift;
   const float *log_density; /* on the nodes, less its value at the origin */
+  bool with_margins;
 } rst_integrand;
 
 /* Weighted sums of 1, of T - centre and of its products. */
@@ -68,6 +83,7 @@ typedef struct {
   double second[RST_MAX_PAIRS];
   double peak;       /* the largest exponent */
   size_t live[2][2]; /* on each axis, the first and last node inside the negligible tails */
+  double *margin[2]; /* the mass at each node of each axis, if asked for */
 } rst_sums;
 
 PD_DECLARE_KERNEL(void, rst_sum_floats,

@@ -14,7 +14,7 @@
 enum { MOST_KNOTS = 2048, MERGED_ABOVE = 512, ROWS_PER_TASK = 64 };
 
 /* In bandwidths. */
-static const double SPACING = 0.3, FINE_REACH = 1.5, GROWTH = 0.3, REACH = 12,
+static const double SPACING = 0.3, FINE_REACH = 1.5, GROWTH = 0.3, REACH = 12, LONG_AXIS = 14,
                     MERGED_CELL = 1. / 24;
 
 static double spacing_at(double distance) {
@@ -121,6 +121,22 @@ static void fill_task(pd_work *work, size_t task, void *context) {
   (work, job->sources, job->density, first, left < ROWS_PER_TASK ? left : ROWS_PER_TASK);
 }
 
+static void find_crests(pd_work *work, rst_density *density) {
+  for (int axis = 0; axis < 2; axis++) {
+    rst_knots *const knots = &density->axis[axis];
+    if (knots->extent < LONG_AXIS * knots->bandwidth)
+      continue;
+    const size_t along = axis ? density->stride : 1, across = axis ? 1 : density->stride;
+    knots->crest = PD_NEW(work, float, knots->count);
+    for (size_t i = 0; i < knots->count; i++) {
+      double crest = -INFINITY;
+      for (size_t j = 0; j < density->axis[!axis].count; j++)
+        crest = rst_max(density->value[i * along + j * across], crest);
+      knots->crest[i] = (float)crest;
+    }
+  }
+}
+
 bool rst_tabulate(pd_work *work, const rst_sites *sites, const double bandwidth[2],
                   rst_density *density) {
   rst_sources sources = new_sources(work, sites->count);
@@ -130,7 +146,8 @@ bool rst_tabulate(pd_work *work, const rst_sites *sites, const double bandwidth[
   for (int axis = 0; axis < 2; axis++) {
     rst_knots *const knots = &density->axis[axis];
     *knots = (rst_knots){.origin = sites->low[axis], .bandwidth = bandwidth[axis]};
-    if (!(sites->high[axis] - sites->low[axis] < 1e5 * bandwidth[axis]))
+    knots->extent = sites->high[axis] - sites->low[axis];
+    if (!(knots->extent < 1e5 * bandwidth[axis]))
       return false;
     for (size_t i = 0; i < sites->count; i++)
       sources.at[axis][i] = (sites->site[i].at[axis] - knots->origin) / bandwidth[axis];
@@ -147,7 +164,35 @@ bool rst_tabulate(pd_work *work, const rst_sites *sites, const double bandwidth[
   pd_parallel_for(work, (rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK,
                   4e-11 * (double)(rows * density->stride) * (double)sources.count, fill_task,
                   &(filling){&sources, density});
+  find_crests(work, density);
   return true;
+}
+
+/* The least of the bound in rst_trim() between knots i and i + 1, all in bandwidths. The curvature
+ * of the log density is at least -1, which limits how far it can rise between knots; a tenth
+ * more allows for the knots of the other axis. */
+static double least_energy(const rst_knots *knots, size_t i, double centre, double pull,
+                           double alpha) {
+  const double *const t = knots->knot + i, width = t[1] - t[0];
+  const double crest = rst_max(knots->crest[i], knots->crest[i + 1]);
+  return pull * rst_max(0, rst_max(t[0] - centre, centre - t[1])) -
+         alpha * (0.9 * crest + width * width / 8);
+}
+
+void rst_trim(const rst_knots *knots, double centre, double pull, double alpha, double slack,
+              double *low, double *high) {
+  const double h = knots->bandwidth, u = (centre - knots->origin) / h;
+  if (!knots->crest || *high - *low < LONG_AXIS * h)
+    return;
+  size_t first = 0, last = knots->count - 2;
+  while (first < last && least_energy(knots, first, u, pull * h, alpha) > slack)
+    first++;
+  while (first < last && least_energy(knots, last, u, pull * h, alpha) > slack)
+    last--;
+  if (first > 0)
+    *low = rst_max(*low, knots->origin + h * knots->knot[first] - centre);
+  if (last < knots->count - 2)
+    *high = rst_min(*high, knots->origin + h * knots->knot[last + 1] - centre);
 }
 
 /* The parabola of curvature -1 through the two knots at one end of the table. */
@@ -167,8 +212,9 @@ void rst_stencils(const rst_knots *knots, double offset, const double *at, size_
   const double scale = 1 / knots->bandwidth, shift = offset - knots->origin;
   const double *const knot = knots->knot, end = knot[knots->count - 1];
   const unsigned last = (unsigned)knots->count - 4;
+  double u = -INFINITY;
   for (size_t i = 0; i < count; i++) {
-    const double u = (shift + at[i]) * scale;
+    u = rst_max((shift + at[i]) * scale, u); /* rounding must not undo the order */
     if (!(u >= -REACH && u <= end)) {
       stencils[i] = extrapolate(knots, u);
       continue;

@@ -14,18 +14,21 @@ static inline size_t rst_padded(size_t count) {
 
 typedef float rst_four __attribute__((vector_size(16)));
 
-/* Lagrange's four weights, each a scale times three factors in the distance from the second knot. */
+/* Lagrange's four weights, each a scale times three factors in the distance from the second knot.
+ */
 typedef struct {
   rst_four root[3], scale;
 } rst_cubic;
 
 /* An axis of the table. Knots are in bandwidths from `origin`. */
 typedef struct {
-  double origin, bandwidth;
+  double origin, extent; /* the lowest site, and the way from there to the highest */
+  double bandwidth;
   size_t count;
   double *knot;
   rst_cubic *cubic;      /* by the first of four knots */
   unsigned short *first; /* that knot, for each stretch of the least spacing */
+  float *crest;          /* the largest value at each knot; NULL unless the axis is long */
 } rst_knots;
 
 /* The kernel's peak is taken as 1, so the values are at most 0. Axis 0 runs fastest. */
@@ -46,9 +49,14 @@ typedef struct {
 bool rst_tabulate(pd_work *work, const rst_sites *sites, const double bandwidth[2],
                   rst_density *density);
 
-/* The stencils of `offset + at[i]`. */
+/* The stencils of `offset + at[i]`, where `at` ascends. */
 void rst_stencils(const rst_knots *knots, double offset, const double *at, size_t count,
                   rst_stencil *stencils);
+
+/* Narrows [low, high], measured from `centre`, to where pull |x - centre| - alpha log density can
+ * be at most `slack`. */
+void rst_trim(const rst_knots *knots, double centre, double pull, double alpha, double slack,
+              double *low, double *high);
 
 double rst_log_density(const rst_density *density, rst_point point);
 

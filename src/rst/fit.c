@@ -159,10 +159,12 @@ static bool refine(ascent *climb, rst_discrepancy *gap) {
     rst_move(climb->options, &step, 1, &trial->setting);
   else
     memset(step.change, 0, sizeof step.change);
-  if (short_step && now->setting.beta[k] == 0 && step.alpha_z < -0.4 - 0.03 * sqrt(point_count(climb)))
+  if (short_step && now->setting.beta[k] == 0 &&
+      step.alpha_z < -0.4 - 0.03 * sqrt(point_count(climb)))
     trial->setting.terms = k;
   climb->passes++;
-  *gap = rst_refine(climb->work, &climb->likelihood, &trial->setting, &step, MOST_SCATTER, &trial->total);
+  *gap = rst_refine(climb->work, &climb->likelihood, &trial->setting, &step, MOST_SCATTER,
+                    &trial->total);
   if (!rst_find_step(climb->options, &trial->setting, &trial->total, &trial->step))
     return false;
   advance(climb, rst_max(step.length, 0.1));
@@ -199,7 +201,8 @@ static void start(ascent *climb) {
                          rst_distance(sites->site[row[j]], sites->site[j ? row[j - 1] : (int)i]);
   }
   const double nearest = climb->scale[0];
-  const double narrowest = rst_min(model->density.axis[0].bandwidth, model->density.axis[1].bandwidth);
+  const double narrowest =
+      rst_min(model->density.axis[0].bandwidth, model->density.axis[1].bandwidth);
   const double alpha = points < 10 ? 3 : points < 15 || narrowest < 0.5 * nearest ? 1 : 0;
   const double sum = points < 10 ? 0.3 : points < 15 ? 1.5 : points < 30 ? 2.1 : 2.35;
   rst_setting *const setting = &climb->now->setting;
@@ -226,7 +229,8 @@ static bool maximise(ascent *climb) {
     rst_discrepancy gap;
     /* Once the levels are raised, the fine pass just made serves as the coarse one. */
     do {
-      if (!refine(climb, &gap) || (!rules_agree(climb, gap) && !rst_raise_levels(&climb->likelihood)))
+      if (!refine(climb, &gap) ||
+          (!rules_agree(climb, gap) && !rst_raise_levels(&climb->likelihood)))
         return false;
     } while (!rules_agree(climb, gap) && converged && near_top(climb));
     if (rules_agree(climb, gap) && converged && ascend_finely(climb))

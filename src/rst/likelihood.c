@@ -67,7 +67,8 @@ static void remember(const rst_moments *moments, int terms, double *latest) {
 }
 
 /* Carries a site's remembered values along the step, by the curvature at its end. */
-static void carry_forward(const rst_moments *moments, const double *step, int terms, double *latest) {
+static void carry_forward(const rst_moments *moments, const double *step, int terms,
+                          double *latest) {
   for (int j = 0; j < terms; j++) {
     double fall = 0;
     for (int l = 0; l < terms; l++)
@@ -145,7 +146,8 @@ static rst_discrepancy run_pass(pd_work *work, pass *job, rst_moments *total) {
   }
   *total = sum->moments;
   job->likelihood->budget -= sum->nodes;
-  const rst_discrepancy discrepancy = {sqrt(rst_dot(sum->bias, sum->bias, terms)), sqrt(sum->scatter), fabs(sum->missed)};
+  const rst_discrepancy discrepancy = {sqrt(rst_dot(sum->bias, sum->bias, terms)),
+                                       sqrt(sum->scatter), fabs(sum->missed)};
   pd_release(work, mark);
   return discrepancy;
 }

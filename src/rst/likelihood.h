@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
   double bias;    /* of all sites together */
   double scatter; /* the root sum of squares over the sites */
-  double loglik; /* not in standard errors */
+  double loglik;  /* not in standard errors */
 } rst_discrepancy;
 
 rst_likelihood rst_likelihood_of(pd_work *work, const rst_model *model);

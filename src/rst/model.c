@@ -34,6 +34,12 @@ static rst_outcome check_neighbours(const rst_model *model) {
   return outcome;
 }
 
+void rst_read_density(pd_work *work, rst_model *model) {
+  model->log_density = PD_NEW(work, double, model->sites.count);
+  for (size_t i = 0; i < model->sites.count; i++)
+    model->log_density[i] = rst_log_density(&model->density, model->sites.site[i]);
+}
+
 rst_outcome rst_model_of(pd_work *work, const double *birth, const double *death, size_t count,
                          const rst_options *options, rst_model *model) {
   if (count <= (size_t)options->k || count < 3)
@@ -57,8 +63,6 @@ rst_outcome rst_model_of(pd_work *work, const double *birth, const double *death
     return RST_OUT_OF_RANGE;
   if (!rst_tabulate(work, sites, bandwidth, &model->density))
     return RST_NARROW_BANDWIDTH;
-  model->log_density = PD_NEW(work, double, sites->count);
-  for (size_t i = 0; i < sites->count; i++)
-    model->log_density[i] = rst_log_density(&model->density, sites->site[i]);
+  rst_read_density(work, model);
   return RST_FITTED;
 }

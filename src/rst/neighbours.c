@@ -144,3 +144,13 @@ int *rst_neighbours(pd_work *work, const rst_sites *sites, int k) {
   pd_release(work, mark);
   return t.neighbours;
 }
+
+void rst_neighbour_distances(pd_work *work, const rst_sites *sites, int k, double *distances) {
+  const int *const neighbours = rst_neighbours(work, sites, k);
+  for (size_t j = 0; j < (size_t)k; j++)
+    for (size_t i = 0; i < sites->count; i++) {
+      const rst_point neighbour = sites->site[neighbours[i * (size_t)k + j]];
+      for (int copy = 0; copy < sites->repeats[i]; copy++)
+        *distances++ = sites->unit * rst_distance(sites->site[i], neighbour);
+    }
+}

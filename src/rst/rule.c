@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-enum { MOST_PANELS = 2 * RST_MAX_K + 2, MOST_NODES = 1200 };
+enum { MOST_PANELS = 2 * RST_MAX_K + 2, MOST_NODES = 1500 };
 
 static const double GROWTH[RST_MAX_LEVEL + 1] = {1, 1.5, 2.2, 3.2, 4.7, 7, 10, 15, 22, 33, 50};
 
@@ -61,6 +61,18 @@ static void lay_out(layout *plan) {
   add_panel(plan, edge, span->high, at_cusp);
 }
 
+/* The cap rises with the level, so that two levels never agree by having the same rule. */
+static void thin_out(layout *plan) {
+  const size_t cap = MOST_NODES - 100 * (size_t)(RST_MAX_LEVEL - plan->level), wanted = plan->nodes;
+  if (wanted <= cap)
+    return;
+  plan->nodes = 0;
+  for (int i = 0; i < plan->count; i++) {
+    plan->panel[i].nodes = 1 + (int)((size_t)plan->panel[i].nodes * cap / wanted);
+    plan->nodes += (size_t)plan->panel[i].nodes;
+  }
+}
+
 rst_rule rst_rule_on(pd_work *work, const rst_span *span, int level) {
   const double extent = span->high - span->low;
   layout plan;
@@ -71,6 +83,7 @@ rst_rule rst_rule_on(pd_work *work, const rst_span *span, int level) {
   plan.count = 0;
   plan.nodes = 0;
   lay_out(&plan);
+  thin_out(&plan);
   const size_t room = rst_padded(plan.nodes) + RST_LANES;
   double *const block = PD_NEW(work, double, 2 * room);
   const rst_rule rule = {plan.nodes, block, block + room};

@@ -72,19 +72,23 @@ static void measure_spread(rst_sites *sites) {
     sites->sd[axis] = sqrt(square[axis] / (points - 1));
 }
 
-rst_sites rst_sites_of(pd_work *work, const double *birth, const double *death, size_t count) {
-  rst_sites sites = {.points = count, .unit = unit_of(birth, death, count)};
+rst_sites rst_sites_at(pd_work *work, const rst_point *points, size_t count, double unit) {
+  rst_sites sites = {.points = count, .unit = unit};
   sites.site = PD_NEW(work, rst_point, count);
   sites.repeats = PD_NEW(work, int, count);
   const size_t mark = pd_mark(work);
-  rst_point *const points = PD_NEW(work, rst_point, count);
-  for (size_t i = 0; i < count; i++) {
-    const double b = birth[i] / sites.unit, d = death[i] / sites.unit;
-    points[i] = (rst_point){{b < d ? b : d, fabs(d - b)}};
-  }
   merge_sorted(work, points, &sites);
   pd_release(work, mark);
-  if (count > 1)
-    measure_spread(&sites);
+  measure_spread(&sites);
   return sites;
+}
+
+rst_sites rst_sites_of(pd_work *work, const double *birth, const double *death, size_t count) {
+  const double unit = unit_of(birth, death, count);
+  rst_point *const points = PD_NEW(work, rst_point, count);
+  for (size_t i = 0; i < count; i++) {
+    const double b = birth[i] / unit, d = death[i] / unit;
+    points[i] = (rst_point){{rst_min(b, d), fabs(d - b)}};
+  }
+  return rst_sites_at(work, points, count, unit);
 }

@@ -22,11 +22,16 @@ typedef struct {
   bool collinear;
 } rst_sites;
 
+/* Both need two points or more. */
 rst_sites rst_sites_of(pd_work *work, const double *birth, const double *death, size_t count);
+rst_sites rst_sites_at(pd_work *work, const rst_point *points, size_t count, double unit);
 
 /* The sites of the k points nearest to a point of each site, nearest first, k to a row. The other
  * points of its own site come first, and a tie goes to the earlier site. Needs over k points. */
 int *rst_neighbours(pd_work *work, const rst_sites *sites, int k);
+
+/* The distances to those neighbours in the diagram's units, with a column for each rank. */
+void rst_neighbour_distances(pd_work *work, const rst_sites *sites, int k, double *distances);
 
 static inline double rst_distance(rst_point a, rst_point b) {
   const double dx = a.at[0] - b.at[0], dy = a.at[1] - b.at[1];

@@ -47,9 +47,12 @@ bool rst_find_step(const rst_options *options, const rst_setting *setting, const
   if (rank > k) {
     const double alpha = setting->beta[k], pivot = step->factor.lower[rst_pair(k, k)];
     const double wanted = change[k] / pivot;
-    alpha_change = rst_min(rst_max(wanted, options->alpha_low - alpha), options->alpha_high - alpha);
+    alpha_change =
+        rst_min(rst_max(wanted, options->alpha_low - alpha), options->alpha_high - alpha);
     step->alpha_free = alpha_change == wanted && options->alpha_low < options->alpha_high;
     change[k] = alpha_change * pivot;
+  } else if (setting->terms > k && at->information[rst_pair(k, k)] == 0) {
+    alpha_change = options->alpha_low - setting->beta[k]; /* the density is flat */
   }
   step->length = sqrt(rst_dot(change, change, rank));
   back_solve(&step->factor, change);
@@ -91,7 +94,8 @@ double rst_safe_share(const rst_setting *setting, const rst_step *step, int k) {
                             share_keeping(setting->beta[k], step->change[k])));
 }
 
-void rst_move(const rst_options *options, const rst_step *step, double share, rst_setting *setting) {
+void rst_move(const rst_options *options, const rst_step *step, double share,
+              rst_setting *setting) {
   const int k = options->k;
   for (int j = 0; j <= k; j++)
     setting->beta[j] += share * step->change[j];

@@ -114,6 +114,11 @@ PD_INLINE void RST_NAME(sum_terms)(pd_work *work, const rst_integrand *f, const 
   for (int pair = 0; pair < rst_pair(terms, 0); pair++)
     sums->second[pair] = vr_sum(second[pair]);
   RST_NAME(find_live)(by_column, by_row, rule, tail, sums);
+  for (int axis = 0; axis < 2 && f->with_margins; axis++) {
+    sums->margin[axis] = PD_NEW(work, double, rule[axis].count);
+    for (size_t node = 0; node < rule[axis].count; node++)
+      sums->margin[axis][node] = axis ? vr_sum(by_row[node]) : by_column[node];
+  }
 }
 
 RST_SUM_KERNEL(pd_work *work, const rst_integrand *f, const rst_rule rule[2], double tail,

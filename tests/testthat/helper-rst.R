@@ -15,10 +15,10 @@ twin_rst_model <- function(birth, death, k, bandwidth = NULL) {
 
 # Nodes and weights from `low` (a number or -Inf) to Inf, with breaks at `cuts`.
 twin_rst_rule <- function(cuts, low, scale, step) {
-  t <- seq(-2.25, 2.25, by = step)
+  t <- seq(-2.75, 2.75, by = step)
   inner <- 1 / (1 + exp(-pi * sinh(t)))
   inner_weight <- step * pi * cosh(t) * inner * (1 - inner)
-  t <- seq(-2.75, 2.25, by = step)
+  t <- seq(-3.5, 2.25, by = step)
   outer <- scale * exp(pi / 2 * sinh(t))
   outer_weight <- step * pi / 2 * cosh(t) * outer
   cuts <- sort(unique(c(cuts, if (is.finite(low)) low)))
@@ -155,3 +155,27 @@ rst_shapes <- local({
     many_scales = function(n) pairs(10^uniform(n, -10, 0), 10^uniform(n, -10, 0))
   )
 })
+
+random_rst_diagram <- function(sizes, shape = sample(names(rst_shapes), 1)) {
+  rst_shapes[[shape]](sizes[sample.int(length(sizes), 1)])
+}
+
+fit_or_reason <- function(...) tryCatch(rst_fit(...), pdcompare_no_fit = function(e) e$reason)
+
+# TRUE, or what is off. The twin's rule is made finer before it is believed against the fit.
+agrees_with_twin <- function(fit, bandwidth = NULL) {
+  for (step in c(1 / 4, 1 / 10, 1 / 24)) {
+    errors <- twin_rst_errors(fit, bandwidth, step)
+    if (isTRUE(all(errors <= c(0.03, 0.02, 0.2)))) {
+      return(TRUE)
+    }
+  }
+  paste(names(errors), signif(errors, 2))
+}
+
+# The largest difference between two fits' thetas, in standard errors.
+theta_gap <- function(a, b, scale = 1) {
+  max(abs(coef(a) - scale * coef(b))[-1] / sqrt(diag(vcov(a)))[-1])
+}
+
+seeded_diagram <- function(shape, n, seed = 1) withr::with_seed(seed, rst_shapes[[shape]](n))
