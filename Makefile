@@ -1,5 +1,5 @@
 # The targets install the R packages that they need and lack.
-.PHONY: run test install docs lint check bench sanitize torture fuzz coverage clean
+.PHONY: run test install docs lint check bench sanitize torture stress fuzz coverage clean
 
 run: install
 	Rscript inst/examples/tour.R
@@ -40,6 +40,10 @@ fuzz:
 
 torture: install
 	Rscript tools/torture.R
+
+stress: install
+	Rscript tools/dependencies.R callr
+	Rscript tools/stress.R
 
 coverage: clean
 	Rscript tools/dependencies.R Imports Suggests covr

@@ -1,17 +1,19 @@
 # Runs `check()` on `cases` seeded random cases. `check()` draws its own input and returns TRUE, or
-# a text that says what is wrong. `make fuzz` multiplies the cases and moves the seeds.
+# a text that says what is wrong. `make fuzz` sets the option, to go on for longer with other seeds.
 expect_property <- function(check, cases = 50) {
-  cases <- ceiling(cases * as.numeric(Sys.getenv("PDCOMPARE_CASE_FACTOR", "1")))
-  first <- as.integer(Sys.getenv("PDCOMPARE_FIRST_SEED", "1"))
+  fuzz <- getOption("pdcompare.fuzz", list(first_seed = 1, seconds = 0))
+  until <- proc.time()[["elapsed"]] + fuzz$seconds
   withr::local_preserve_seed()
   failures <- character()
-  for (seed in seq(first, length.out = cases)) {
+  done <- 0
+  while (done < cases || (fuzz$seconds > 0 && proc.time()[["elapsed"]] < until)) {
+    seed <- fuzz$first_seed + done
     set.seed(seed)
     outcome <- tryCatch(check(), error = conditionMessage)
     if (!isTRUE(outcome)) failures <- c(failures, paste0("seed ", seed, ": ", toString(outcome)))
+    done <- done + 1
   }
-  log <- Sys.getenv("PDCOMPARE_CASE_LOG")
-  if (nzchar(log)) cat(cases, length(failures), "\n", file = log, append = TRUE)
+  if (!is.null(fuzz$count)) fuzz$count(done, length(failures))
   testthat::expect(!length(failures), paste(utils::head(failures), collapse = "\n"))
 }
 
