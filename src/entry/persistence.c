@@ -1,7 +1,7 @@
 /* grid_diagram(), and the data frame of any diagram that comes from a grid. */
 #include "entry/persistence.h"
 
-#include "persistence/lattice.h"
+#include "kde/scan.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -125,7 +125,7 @@ static SEXP grid_diagram_body(pd_work *work, const SEXP *args) {
   const double *const values = REAL_RO(args[0]);
   const pd_shape shape = shape_of(args[1]);
   const pd_filtration filtration = pd_read_filtration(args[2]);
-  if (!PD_DISPATCH(pd_all_finite)(values, pd_node_count(&shape)))
+  if (!pd_scan(work, values, pd_node_count(&shape)).finite)
     return R_NilValue;
   const pd_diagram diagram = pd_persistence(work, values, &shape, &filtration);
   return pd_diagram_to_r(&diagram, args[1], filtration.superlevel);

@@ -141,15 +141,4 @@ PD_KERNEL(size_t, pd_extreme_node)(const double *values, size_t count, bool smal
   return best;
 }
 
-PD_KERNEL(bool, pd_all_finite)(const double *values, size_t count) {
-  vl finite = (vl){0} - 1;
-  size_t i = 0;
-  for (; i + VD <= count; i += VD)
-    finite &= (vl)(vd_abs(vd_load(values + i)) < INFINITY);
-  for (; i < count; i++)
-    if (!isfinite(values[i]))
-      return false;
-  return !link_bits((vi)finite == 0);
-}
-
 #endif

@@ -107,6 +107,4 @@ PD_DECLARE_KERNEL(void, pd_scan_shells,
 /* The first node of the largest value, or of the smallest. */
 PD_DECLARE_KERNEL(size_t, pd_extreme_node, (const double *values, size_t count, bool smallest));
 
-PD_DECLARE_KERNEL(bool, pd_all_finite, (const double *values, size_t count));
-
 #endif
