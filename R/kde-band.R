@@ -10,8 +10,9 @@
 #' is about the density *smoothed at this bandwidth*, and it is cautious: a pair inside the band may
 #' well be real.
 #'
-#' Serially dependent rows are resampled in blocks, as in [pd_compare()]. If the blocks are too few
-#' there is no band: `significant` is `NA`, and the print says why.
+#' Serially dependent rows are resampled in blocks, as in [pd_compare()]. The band is widened as
+#' Student's t widens a normal interval, which matters only when the rows or blocks are few. With
+#' fewer than four there is no band: `significant` is `NA`, and the print says why.
 #'
 #' @inheritParams kde_grid
 #' @inheritParams pd_compare
@@ -53,12 +54,19 @@ kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed 
       seconds = diagram_seconds(cloud$sizes, cloud$lattice$size), label = "Resampling"
     ))
     rank <- clamp(ceiling(level * (replicates + 1) - 1e-6), c(1, replicates))
-    band$half_width <- sort(deviations)[rank]
+    band$half_width <- sort(deviations)[rank] * few_blocks_factor(level, count)
   }
   diagram <- cloud_diagrams(cloud)[[1L]]
   diagram$significant <- lifetimes(diagram) > 2 * band$half_width
   attr(diagram, "band") <- band
   diagram
+}
+
+# A bootstrap's variance is too small by (count - 1) / count, and is itself only an estimate. This is
+# the widening that would make the interval for a normal mean exact.
+few_blocks_factor <- function(level, count) {
+  tail <- (1 + max(level, 0.01)) / 2
+  sqrt(count / (count - 1)) * stats::qt(tail, count - 1) / stats::qnorm(tail)
 }
 
 bootstrap_items <- function(items, pool, streams) {

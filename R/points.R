@@ -52,9 +52,12 @@ frame_to_matrix <- function(x, arg, call) {
   for (j in seq_along(columns)) {
     column <- columns[[j]]
     if (!is.numeric(column) || length(column) != nrow(x)) {
+      odd <- if (is.character(column)) which(!grepl("^[-+0-9.eE ]*$", column, useBytes = TRUE))
+      odd <- odd[!is.na(column[odd])]
       pd_abort(c(
         "Column {column_label(names(x), j)} of {.arg {arg}} is {column_kind(column)}, but \\
          coordinates must be plain numbers.",
+        x = if (length(odd)) "Row {odd[1]} holds {describe(column[odd[1]])}.",
         i = "Leave it out, or convert it to numbers."
       ), call = call)
     }

@@ -39,8 +39,9 @@ distance. A pair that lives longer than twice the half-width cannot then be nois
 is about the density \emph{smoothed at this bandwidth}, and it is cautious: a pair inside the band may
 well be real.
 
-Serially dependent rows are resampled in blocks, as in \code{\link[=pd_compare]{pd_compare()}}. If the blocks are too few
-there is no band: \code{significant} is \code{NA}, and the print says why.
+Serially dependent rows are resampled in blocks, as in \code{\link[=pd_compare]{pd_compare()}}. The band is widened as
+Student's t widens a normal interval, which matters only when the rows or blocks are few. With
+fewer than four there is no band: \code{significant} is \code{NA}, and the print says why.
 }
 \examples{
 set.seed(1)

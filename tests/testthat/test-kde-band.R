@@ -8,7 +8,7 @@ test_that("the band is the quantile of bootstrap densities' largest errors", {
     rows <- floor(60 * with_stream(stream, runif(60))) + 1
     max(abs(slow_density(x[rows], 0.4, grid$axes, weights[rows]) - grid$values))
   })
-  expect_equal(band$half_width, sort(errors)[18])
+  expect_equal(band$half_width, sort(errors)[18] * sqrt(60 / 59) * qt(0.95, 59) / qnorm(0.95))
 })
 
 test_that("it marks a ring's component and hole, and no noise", {

@@ -44,6 +44,7 @@ test_that("a column that cannot be a coordinate is named, as text", {
 })
 
 test_that("other shapes of input say what to do", {
+  expect_refusal(kde_diagram(data.frame(a = c("1", NA, "n/a"))), "Row 3 holds \"n/a\"")
   expect_refusal(kde_diagram(quakes), "prcomp")
   expect_refusal(kde_diagram(t(faithful)), "transpose")
   expect_refusal(kde_diagram(faithful[0, ]), "no rows")
