@@ -20,7 +20,7 @@ rst_advice <- c(
                Rips filtration, for one; compare such diagrams with {.fn pd_distance}.",
   unbounded = "It rises for ever as the thetas grow. A smaller {.arg k} may have a fit.",
   repeated = "With each point on its nearest neighbour, the likelihood rises for ever with theta1.",
-  unidentified = "Two ranks of neighbour coincide at every point. A smaller {.arg k} may have a fit.",
+  unidentified = "Two ranks of neighbour always coincide. A smaller {.arg k} may have a fit.",
   unresolved = "It is still rising when the thetas are too large to integrate, as for a few \\
                 points that are nearly on a line. A smaller {.arg k} may have a fit.",
   narrow_bandwidth = "The points span many hundreds of bandwidths. Raise {.arg bandwidth}.",
@@ -50,6 +50,10 @@ rst_advice <- c(
 #' uses a Gauss-Legendre product rule whose panels end at the neighbours, and which is refined until
 #' two successive rules agree. The estimate is within 0.03 standard errors of the exact maximum.
 #' Time and memory are close to linear in the number of points, and a large fit uses threads.
+#'
+#' A few points that lie within about a millionth of their spread from one line are the hard case.
+#' Their likelihood is almost flat out to huge thetas, so the fit is slower, can miss that bound
+#' slightly, and has very large standard errors that are only rough.
 #'
 #' The covariance is the inverse of the observed information. Where `alpha` lies on a bound it
 #' counts as fixed, and its row and column are 0. This treats the points as independent, which they
@@ -121,7 +125,9 @@ rst_setup <- function(x, dimension, alpha, bandwidth, call) {
 
 check_alpha <- function(alpha, call) {
   bounds <- rep_len(check_number(alpha, 0, rst_max_alpha, lengths = 1:2, call = call), 2L)
-  if (bounds[1L] > bounds[2L]) abort_argument(alpha, "a lower bound and then an upper one", "alpha", call)
+  if (bounds[1L] > bounds[2L]) {
+    abort_argument(alpha, "a lower bound and then an upper one", "alpha", call)
+  }
   bounds
 }
 
@@ -146,8 +152,8 @@ abort_no_fit <- function(outcome, setup, k, call) {
   reason <- rst_reasons[[outcome]]
   pd_abort(
     c("No RST fit exists for {.arg x}: {reason}.",
-      i = "It has {length(setup$birth)} finite pair{?s} in H{setup$dimension} besides any essential \\
-           class, and {.arg k} is {k}.",
+      i = "It has {length(setup$birth)} finite pair{?s} in H{setup$dimension} besides any \\
+           essential class, and {.arg k} is {k}.",
       i = rst_advice[[outcome]]),
     "pdcompare_no_fit", reason = reason, call = call
   )
@@ -156,32 +162,38 @@ abort_no_fit <- function(outcome, setup, k, call) {
 # A fit whose parts C and the methods may rely on, however it has been edited.
 read_fit <- function(x, arg, call) {
   if (!inherits(x, "rst_fit") || !is.list(x)) abort_argument(x, "a fit from rst_fit()", arg, call)
-  finite <- function(name, count) {
-    part <- .subset2(x, name)
-    is.double(part) && length(part) == count && all(is.finite(part))
-  }
-  whole <- function(name, min, max) {
-    part <- .subset2(x, name)
-    is.numeric(part) && length(part) == 1L && isTRUE(part >= min & part <= max & part == trunc(part))
-  }
-  k <- if (whole("k", 1, rst_max_k)) x$k else 0
-  count <- length(.subset2(x, "birth"))
-  sound <- c(
-    k = k > 0,
-    coefficients = finite("coefficients", k + 1) &&
-      identical(names(x$coefficients), rst_terms[seq_len(k + 1)]) && x$coefficients[[1]] >= 0,
-    vcov = finite("vcov", (k + 1)^2) && NROW(x$vcov) == k + 1 && all(diag(x$vcov) >= 0),
-    loglik = finite("loglik", 1),
-    bandwidth = finite("bandwidth", 2) && all(x$bandwidth > 0),
-    birth = finite("birth", count) && count > k && count <= rst_max_points,
-    death = finite("death", count),
-    dimension = whole("dimension", 0, .Machine$integer.max),
-    superlevel = is.logical(x$superlevel) && length(x$superlevel) == 1L,
-    alpha_bounds = finite("alpha_bounds", 2)
-  )
+  sound <- sound_parts(function(name) .subset2(x, name))
   if (!all(sound)) {
-    pd_abort(c("{.arg {arg}} is a damaged fit: its {.field {names(which(!sound))[1]}} is not valid.",
-               i = "Fit it again with {.fn rst_fit}."), call = call)
+    pd_abort(c(
+      "{.arg {arg}} is a damaged fit: its {.field {names(which(!sound))[1]}} is not valid.",
+      i = "Fit it again with {.fn rst_fit}."
+    ), call = call)
   }
   x
+}
+
+sound_parts <- function(part) {
+  k <- if (is_whole_in(part("k"), 1, rst_max_k)) part("k") else 0
+  coefficients <- part("coefficients")
+  count <- length(part("birth"))
+  c(
+    k = k > 0,
+    coefficients = are_finite(coefficients, k + 1) &&
+      all(identical(names(coefficients), rst_terms[seq_len(k + 1)]), coefficients[[1]] >= 0),
+    vcov = are_finite(part("vcov"), (k + 1)^2) && sum(dim(part("vcov")) == k + 1) == 2 &&
+      all(diag(part("vcov")) >= 0),
+    loglik = are_finite(part("loglik"), 1),
+    bandwidth = are_finite(part("bandwidth"), 2) && all(part("bandwidth") > 0),
+    birth = all(are_finite(part("birth"), count), count > k, count <= rst_max_points),
+    death = are_finite(part("death"), count),
+    dimension = is_whole_in(part("dimension"), 0, .Machine$integer.max),
+    superlevel = all(is.logical(part("superlevel")), length(part("superlevel")) == 1L),
+    alpha_bounds = are_finite(part("alpha_bounds"), 2)
+  )
+}
+
+are_finite <- function(x, count) is.double(x) && length(x) == count && all(is.finite(x))
+
+is_whole_in <- function(x, min, max) {
+  is.numeric(x) && length(x) == 1L && isTRUE(x >= min & x <= max & x == trunc(x))
 }

@@ -95,7 +95,8 @@ coefficient_table <- function(fit) {
 
 #' @rdname rst_methods
 #' @export
-tidy.rst_fit <- function(x, conf.int = FALSE, conf.level = 0.95, ...) { # nolint: object_name_linter.
+tidy.rst_fit <- function(x, conf.int = FALSE, conf.level = 0.95, # nolint: object_name_linter.
+                         ...) {
   fit <- read_fit(x, "x", environment())
   table <- coefficient_table(fit)
   if (check_flag(conf.int)) {
@@ -119,9 +120,9 @@ glance.rst_fit <- function(x, ...) {
 }
 
 rst_heading <- function(fit) {
+  left_out <- if (isTRUE(fit$left_out > 0)) paste0("; ", fit$left_out, " essential left out")
   paste0("RST fit to ", count_of(nobs(fit), "pair"), " of H", fit$dimension, ", with ",
-         count_of(fit$k, "neighbour"),
-         if (isTRUE(fit$left_out > 0)) paste0(" (", fit$left_out, " essential or infinite left out)"))
+         count_of(fit$k, "neighbour"), left_out)
 }
 
 alpha_remark <- function(fit) {

@@ -69,7 +69,8 @@ print.rst_wald <- function(x, digits = 4, ...) {
   print(tests, digits = digits, row.names = FALSE)
   cat(sprintf("\nSignificant differences: %d of %d, each tested at %s / %d.\n", x$differences,
               nrow(tests), format(x$level), nrow(tests)),
-      "These tests can raise many false alarms; pd_compare() gives a calibrated verdict.\n", sep = "")
+      "These tests can raise many false alarms; pd_compare() gives a calibrated verdict.\n",
+      sep = "")
   invisible(x)
 }
 

@@ -81,15 +81,48 @@ static void sort_cusps(const double *at, int count, rst_span *span) {
   }
 }
 
+/* The sum of the absolute thetas, where neighbours within `merged` of each other count as one.
+ * Adds to `swing` the most that the differences so left out can change the energy. */
+static double steepest_slope(const rst_integrand *f, double merged, double *swing) {
+  double slope = 0, last = f->beta[0];
+  for (int j = 1; j < f->k; j++) {
+    const double gap = fabs(f->neighbour[0][j] - f->neighbour[0][j - 1]) +
+                       fabs(f->neighbour[1][j] - f->neighbour[1][j - 1]);
+    if (gap <= merged) {
+      *swing += 2 * fabs(f->beta[j]) * gap;
+    } else {
+      slope += fabs(last - f->beta[j]);
+      last = f->beta[j];
+    }
+  }
+  return slope + fabs(last);
+}
+
+/* Huge thetas of opposite sign on nearly equal neighbours make the law depend on the direction from
+ * them, which takes more nodes. Their own cusp is steep, but so small that it holds no mass unless
+ * it is also deep. */
+static void measure_cusps(const rst_integrand *f, rst_span span[2]) {
+  const double side = rst_min(span[0].high - span[0].low, span[1].high - span[1].low);
+  double swing = 0, slope = steepest_slope(f, 0, &swing), effort = 1;
+  if (slope * side > 500 && slope > 20 * fabs(f->beta[0])) {
+    const double without_small = steepest_slope(f, 1e-5 * side, &swing);
+    slope = swing < 8 ? rst_max(without_small, 100 / side) : slope;
+    effort = 1.4;
+  }
+  for (int axis = 0; axis < 2; axis++) {
+    span[axis].cusp_width = 2 / slope;
+    span[axis].effort = effort;
+  }
+}
+
 static void open_window(const rst_model *model, const rst_integrand *f, rst_point origin,
                         double slack, rst_span span[2]) {
   const double pull = f->beta[0], alpha = f->beta[f->k];
   const double radius = pull > 0 ? slack / pull : INFINITY;
-  double reach[2] = {INFINITY, INFINITY}, steepest = 0;
+  double reach[2] = {INFINITY, INFINITY};
   if (alpha > 0)
     density_reach(model, pull, alpha, slack, reach);
-  for (int j = 0; j < f->k; j++)
-    steepest += fabs(f->beta[j] - (j + 1 < f->k ? f->beta[j + 1] : 0));
+  
   for (int axis = 0; axis < 2; axis++) {
     const rst_knots *const knots = &model->density.axis[axis];
     const double nearest = f->neighbour[axis][0], centre = origin.at[axis] + nearest;
@@ -99,11 +132,12 @@ static void open_window(const rst_model *model, const rst_integrand *f, rst_poin
       rst_trim(knots, centre, pull, alpha, slack, &low, &high);
     span[axis].low = nearest + low;
     span[axis].high = nearest + high;
-    span[axis].cusp_width = 2 / steepest;
+    
     span[axis].ripple = sqrt(alpha) / knots->bandwidth;
     sort_cusps(f->neighbour[axis], f->k, &span[axis]);
   }
   span[1].low = rst_max(span[1].low, -origin.at[1]);
+  measure_cusps(f, span);
 }
 
 static const float *log_density_on(pd_work *work, const rst_density *density, rst_point origin,

@@ -4,9 +4,12 @@
  * of only order n^-6. Panels are graded towards the cusps, and get nodes by their length. */
 #include "rst/rule.h"
 
+#include <float.h>
 #include <math.h>
 
-enum { MOST_PANELS = 2 * RST_MAX_K + 2, MOST_NODES = 1500 };
+/* A panel is at most about WIDEST_RATIO times as long as its distance from a cusp. */
+static const double WIDEST_RATIO = 16, NARROWEST_CUSP = 1e-14;
+enum { MOST_PIECES = 13, MOST_PANELS = MOST_PIECES * (2 * RST_MAX_K + 2), MOST_NODES = 1500 };
 
 static const double GROWTH[RST_MAX_LEVEL + 1] = {1, 1.5, 2.2, 3.2, 4.7, 7, 10, 15, 22, 33, 50};
 
@@ -19,12 +22,16 @@ typedef struct {
   rst_panel panel[MOST_PANELS];
 } layout;
 
-static void add_panel(layout *plan, double anchor, double end, bool graded) {
+static double extent_of(const rst_span *span) {
+  return span->high - span->low;
+}
+
+static void add_piece(layout *plan, double anchor, double end, double width, bool graded) {
   const double length = fabs(end - anchor);
-  const double grading = sqrt(sqrt(1 + length / plan->width)) - 1;
+  const double grading = sqrt(sqrt(1 + length / width)) - 1;
   const double for_cusp = 5 * grading, for_density = 0.7 * length * plan->span->ripple;
   const double wanted = 1.5 + 0.7 * plan->level +
-                        GROWTH[plan->level] * (for_cusp > for_density ? for_cusp : for_density);
+                        plan->span->effort * GROWTH[plan->level] * rst_max(for_cusp, for_density);
   const int nodes = wanted < MOST_NODES ? (int)wanted : MOST_NODES;
   const double kept = for_cusp > for_density ? 1 : for_cusp / for_density;
   plan->panel[plan->count++] =
@@ -32,12 +39,26 @@ static void add_panel(layout *plan, double anchor, double end, bool graded) {
   plan->nodes += (size_t)nodes;
 }
 
+/* Cuts a long stretch into pieces of geometrically growing length, and adds them in order. */
+static void add_graded(layout *plan, double anchor, double end, double width) {
+  const double reach = WIDEST_RATIO * width;
+  if (!(fabs(end - anchor) > 5 * reach)) {
+    add_piece(plan, anchor, end, width, true);
+  } else if (end > anchor) {
+    add_piece(plan, anchor, anchor + reach, width, true);
+    add_graded(plan, anchor + reach, end, reach);
+  } else {
+    add_graded(plan, anchor - reach, end, reach);
+    add_piece(plan, anchor, anchor - reach, width, true);
+  }
+}
+
 static void add_between_cusps(layout *plan, double low, double high) {
   if (high - low < 3 * plan->width) {
-    add_panel(plan, low, high, false);
+    add_piece(plan, low, high, plan->width, false);
   } else {
-    add_panel(plan, low, (low + high) / 2, true);
-    add_panel(plan, high, (low + high) / 2, true);
+    add_graded(plan, low, (low + high) / 2, plan->width);
+    add_graded(plan, high, (low + high) / 2, plan->width);
   }
 }
 
@@ -53,12 +74,15 @@ static void lay_out(layout *plan) {
       if (at_cusp)
         add_between_cusps(plan, edge, cusp);
       else
-        add_panel(plan, cusp, edge, true);
+        add_graded(plan, cusp, edge, plan->width);
       edge = cusp;
     }
     at_cusp = cusp > span->low - plan->width;
   }
-  add_panel(plan, edge, span->high, at_cusp);
+  if (at_cusp)
+    add_graded(plan, edge, span->high, plan->width);
+  else
+    add_piece(plan, edge, span->high, extent_of(span) / 8, false);
 }
 
 /* The cap rises with the level, so that two levels never agree by having the same rule. */
@@ -74,12 +98,11 @@ static void thin_out(layout *plan) {
 }
 
 rst_rule rst_rule_on(pd_work *work, const rst_span *span, int level) {
-  const double extent = span->high - span->low;
+  const double extent = extent_of(span);
   layout plan;
   plan.span = span;
   plan.level = level;
-  plan.width = span->cusp_width < extent / 8 ? span->cusp_width : extent / 8;
-  plan.width = plan.width > 1e-7 * extent ? plan.width : 1e-7 * extent;
+  plan.width = rst_max(rst_min(span->cusp_width, extent / 8), NARROWEST_CUSP * extent + DBL_MIN);
   plan.count = 0;
   plan.nodes = 0;
   lay_out(&plan);

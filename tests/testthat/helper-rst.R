@@ -33,7 +33,8 @@ twin_rst_rule <- function(cuts, low, scale, step) {
 # On the product of `x` and `y`, which are measured from `origin`.
 twin_rst_log_density <- function(model, origin, x, y) {
   along <- function(axis, at) {
-    exponent <- -0.5 * (outer(at, model$points[, axis] - origin[axis], "-") / model$bandwidth[axis])^2
+    gaps <- outer(at, model$points[, axis] - origin[axis], "-")
+    exponent <- -0.5 * (gaps / model$bandwidth[axis])^2
     top <- exponent[cbind(seq_along(at), max.col(exponent, "first"))]
     list(kernel = exp(exponent - top), top = top)
   }
@@ -146,11 +147,11 @@ rst_shapes <- local({
     upright = function(n) pairs(uniform(n) * 10^-uniform(1, 1, 6), uniform(n)),
     slanted = function(n) (function(u) pairs(u, 1.2 - u + normal(n, sd = 0.03)))(uniform(n)),
     outlier = function(n) pairs(c(uniform(n - 1), 30), c(uniform(n - 1), 100)),
-    clusters = function(n) pairs(normal(n, rep_len(c(0, 9, 30), n)), normal(n, rep_len(c(5, 0, 9), n))),
+    clusters = function(n) pairs(normal(n, c(0, 9, 30)), normal(n, c(5, 0, 9))),
     repeats = function(n) pairs(uniform(n), uniform(n))[c(1:n, 1, 1, 1, 2, 2, 3), ],
     lattice = function(n) {
       side <- ceiling(sqrt(n))
-      pairs(seq_len(n) %% side + normal(n, sd = 0.05), 3 + seq_len(n) %/% side + normal(n, sd = 0.05))
+      pairs(normal(n, seq_len(n) %% side, 0.05), normal(n, 3 + seq_len(n) %/% side, 0.05))
     },
     many_scales = function(n) pairs(10^uniform(n, -10, 0), 10^uniform(n, -10, 0))
   )

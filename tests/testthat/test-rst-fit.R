@@ -1,7 +1,15 @@
 test_that("every shape of diagram is fitted at the twin's optimum", {
   for (shape in names(rst_shapes)) {
-    expect_property(cases = 1, function() agrees_with_twin(rst_fit(random_rst_diagram(10:16, shape))))
+    expect_property(cases = 1, function() {
+      agrees_with_twin(rst_fit(random_rst_diagram(10:16, shape)))
+    })
   }
+})
+
+test_that("a remote outlier, or a pile of near repeats, leaves a fit at the optimum", {
+  pairs <- seeded_diagram("uniform", 12)
+  expect_true(agrees_with_twin(rst_fit(rbind(pairs, c(1e5, 3e6)))))
+  expect_true(agrees_with_twin(rst_fit(rbind(pairs[1:3, ], 0.5 + 1e-7 * pairs))))
 })
 
 test_that("any k, bounds on alpha and bandwidth agree with the twin", {
@@ -170,7 +178,8 @@ test_that("extreme diagrams and settings give a finite fit or a reason", {
     if (runif(1) < 0.2) diagram[1, ] <- c(-1, 1) * 10^runif(1, 0, 308)
     bandwidth <- if (runif(1) < 0.3) 10^runif(2, -1, 1)^sample(c(1, 3, 9), 1)
     if (runif(1) < 0.05) bandwidth <- 10^runif(2, -308, 308)
-    fit <- fit_or_reason(diagram, sample(4, 1), 0, sort(sample(c(0, 0, 1e-9, 3, 100), 2)), bandwidth)
+    alpha <- sort(sample(c(0, 0, 1e-9, 3, 100), 2))
+    fit <- fit_or_reason(diagram, sample(4, 1), 0, alpha, bandwidth)
     is.character(fit) || identical(read_fit(fit, "fit", NULL), fit)
   })
 })
