@@ -74,9 +74,10 @@ rst_advice <- c(
 #' @param alpha Two numbers from 0 to 100, the bounds of \eqn{\alpha}; or one number that fixes it.
 #' @param bandwidth One or two positive numbers: the bandwidth of \eqn{\hat f}{f} on the two axes.
 #'   `NULL` gives each axis its standard deviation times \eqn{N^{-1/6}}, for \eqn{N} points.
-#' @return An `rst_fit`: a plain list with the `coefficients` (`alpha`, `theta1`, ...), their `vcov`,
-#'   the log pseudolikelihood `loglik`, the `bandwidth` used, the fitted pairs' `birth` and `death`,
-#'   the count of pairs `left_out`, `k`, `dimension`, `superlevel`, `alpha_bounds` and the `call`.
+#' @return An `rst_fit`: a plain list with the `coefficients` (`alpha`, `theta1`, ...), their
+#'   `vcov`, the log pseudolikelihood `loglik`, the `bandwidth` used, the fitted pairs' `birth` and
+#'   `death`, the count of pairs `left_out`, `k`, `dimension`, `superlevel`, `alpha_bounds` and the
+#'   `call`.
 #' @references Agami, S. (2020). Comparison of persistence diagrams.
 #'   \doi{10.48550/arXiv.2003.01352}
 #' @seealso [rst_methods] for what a fit answers to, [rst_select()] to choose `k`,

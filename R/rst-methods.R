@@ -156,7 +156,7 @@ summary.rst_fit <- function(object, ...) {
 #' @export
 print.summary.rst_fit <- function(x, digits = 4, ...) {
   fit <- x$fit
-  
+
   writeLines(c(rst_heading(fit), ""))
   stats::printCoefmat(x$coefficients, digits = digits, na.print = "")
   writeLines(c(

@@ -8,8 +8,9 @@
 #' @param k Whole numbers from 1 to 20: the candidates.
 #' @param criterion A string: `"AIC"` or `"BIC"`.
 #' @param ... `dimension`, `alpha` and `bandwidth`, as for [rst_fit()].
-#' @return The best `rst_fit`, with two more elements: the `criterion`, and `selection`, a data frame
-#'   with a row for each `k`, its `logLik`, `df`, `AIC` and `BIC`, and the `reason` if it has no fit.
+#' @return The best `rst_fit`, with two more elements: the `criterion`, and `selection`, a data
+#'   frame with a row for each `k`, its `logLik`, `df`, `AIC` and `BIC`, and the `reason` if it has
+#'   no fit.
 #' @examples
 #' set.seed(1)
 #' best <- rst_select(kde_diagram(sample_circles(1000, radius = 3), bandwidth = 0.1))

@@ -1,7 +1,7 @@
 #' The paper's z-tests between two RST fits
 #'
-#' Tests each \eqn{\theta_j} of one fit against that of the other with a two-sided z-test, at `level`
-#' divided by the number of thetas (Bonferroni), and counts the significant differences.
+#' Tests each \eqn{\theta_j} of one fit against that of the other with a two-sided z-test, at
+#' `level` divided by the number of thetas (Bonferroni), and counts the significant differences.
 #'
 #' @section Where the tests hold:
 #' They reproduce the paper's tables, and are no general test of whether two data sets differ. The
@@ -17,7 +17,8 @@
 #' @return An `rst_wald`: a list with `tests`, a data frame with a row for each theta (`term`, the
 #'   estimates `x` and `y`, their `difference`, its `std.error`, the z `statistic`, the unadjusted
 #'   `p.value` and whether it is `significant`); the count of significant `differences`; the
-#'   Bonferroni-adjusted overall `p.value`; and `level`. `as.data.frame()` and `tidy()` give `tests`.
+#'   Bonferroni-adjusted overall `p.value`; and `level`. `as.data.frame()` and `tidy()` give
+#'   `tests`.
 #' @examples
 #' set.seed(1)
 #' fit_circle <- function(radius) {

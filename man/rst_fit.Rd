@@ -20,9 +20,10 @@ the chosen dimension.}
 \code{NULL} gives each axis its standard deviation times \eqn{N^{-1/6}}, for \eqn{N} points.}
 }
 \value{
-An \code{rst_fit}: a plain list with the \code{coefficients} (\code{alpha}, \code{theta1}, ...), their \code{vcov},
-the log pseudolikelihood \code{loglik}, the \code{bandwidth} used, the fitted pairs' \code{birth} and \code{death},
-the count of pairs \code{left_out}, \code{k}, \code{dimension}, \code{superlevel}, \code{alpha_bounds} and the \code{call}.
+An \code{rst_fit}: a plain list with the \code{coefficients} (\code{alpha}, \code{theta1}, ...), their
+\code{vcov}, the log pseudolikelihood \code{loglik}, the \code{bandwidth} used, the fitted pairs' \code{birth} and
+\code{death}, the count of pairs \code{left_out}, \code{k}, \code{dimension}, \code{superlevel}, \code{alpha_bounds} and the
+\code{call}.
 }
 \description{
 Fits the Gibbs model for \emph{replicating statistical topology} (RST) to the pairs of one homology
@@ -49,6 +50,10 @@ The log pseudolikelihood is concave, and Newton's method finds its maximum. Each
 uses a Gauss-Legendre product rule whose panels end at the neighbours, and which is refined until
 two successive rules agree. The estimate is within 0.03 standard errors of the exact maximum.
 Time and memory are close to linear in the number of points, and a large fit uses threads.
+
+A few points that lie within about a millionth of their spread from one line are the hard case.
+Their likelihood is almost flat out to huge thetas, so the fit is slower, can miss that bound
+slightly, and has very large standard errors that are only rough.
 
 The covariance is the inverse of the observed information. Where \code{alpha} lies on a bound it
 counts as fixed, and its row and column are 0. This treats the points as independent, which they

@@ -17,8 +17,9 @@ the chosen dimension.}
 \item{...}{\code{dimension}, \code{alpha} and \code{bandwidth}, as for \code{\link[=rst_fit]{rst_fit()}}.}
 }
 \value{
-The best \code{rst_fit}, with two more elements: the \code{criterion}, and \code{selection}, a data frame
-with a row for each \code{k}, its \code{logLik}, \code{df}, \code{AIC} and \code{BIC}, and the \code{reason} if it has no fit.
+The best \code{rst_fit}, with two more elements: the \code{criterion}, and \code{selection}, a data
+frame with a row for each \code{k}, its \code{logLik}, \code{df}, \code{AIC} and \code{BIC}, and the \code{reason} if it has
+no fit.
 }
 \description{
 Fits the model for each \code{k} and returns the fit with the least AIC or BIC, as the paper suggests.

@@ -15,11 +15,12 @@ rst_wald(x, y, level = 0.05)
 An \code{rst_wald}: a list with \code{tests}, a data frame with a row for each theta (\code{term}, the
 estimates \code{x} and \code{y}, their \code{difference}, its \code{std.error}, the z \code{statistic}, the unadjusted
 \code{p.value} and whether it is \code{significant}); the count of significant \code{differences}; the
-Bonferroni-adjusted overall \code{p.value}; and \code{level}. \code{as.data.frame()} and \code{tidy()} give \code{tests}.
+Bonferroni-adjusted overall \code{p.value}; and \code{level}. \code{as.data.frame()} and \code{tidy()} give
+\code{tests}.
 }
 \description{
-Tests each \eqn{\theta_j} of one fit against that of the other with a two-sided z-test, at \code{level}
-divided by the number of thetas (Bonferroni), and counts the significant differences.
+Tests each \eqn{\theta_j} of one fit against that of the other with a two-sided z-test, at
+\code{level} divided by the number of thetas (Bonferroni), and counts the significant differences.
 }
 \section{Where the tests hold}{
 

@@ -28,11 +28,11 @@ static void statistics_at(const rst_model *model, const int *neighbours, size_t 
 static rst_point centre_integrand(const rst_model *model, const int *neighbours, rst_integrand *f) {
   int best = neighbours[0];
   statistics_at(model, neighbours, (size_t)best, f->centre);
-  double least = rst_dot(f->beta, f->centre, f->terms);
+  double least = rst_dot(f->beta, f->centre, model->k + 1);
   for (int j = 1; j < f->k; j++) {
     double t[RST_MAX_TERMS];
     statistics_at(model, neighbours, (size_t)neighbours[j], t);
-    const double energy = rst_dot(f->beta, t, f->terms);
+    const double energy = rst_dot(f->beta, t, model->k + 1);
     if (energy < least) {
       least = energy;
       best = neighbours[j];
@@ -122,7 +122,7 @@ static void open_window(const rst_model *model, const rst_integrand *f, rst_poin
   double reach[2] = {INFINITY, INFINITY};
   if (alpha > 0)
     density_reach(model, pull, alpha, slack, reach);
-  
+
   for (int axis = 0; axis < 2; axis++) {
     const rst_knots *const knots = &model->density.axis[axis];
     const double nearest = f->neighbour[axis][0], centre = origin.at[axis] + nearest;
@@ -132,7 +132,7 @@ static void open_window(const rst_model *model, const rst_integrand *f, rst_poin
       rst_trim(knots, centre, pull, alpha, slack, &low, &high);
     span[axis].low = nearest + low;
     span[axis].high = nearest + high;
-    
+
     span[axis].ripple = sqrt(alpha) / knots->bandwidth;
     sort_cusps(f->neighbour[axis], f->k, &span[axis]);
   }

@@ -90,7 +90,7 @@ PD_KERNEL(void, rst_fill_rows)
       const bool far = vd_less_bits(sum, vd_set(1e-140));
       rst_narrow(density->value + (first_row + row) * columns + column,
                  far ? rst_far_log_density(sources, vd_load(x + column), y[row]) : rst_vd_log(sum));
-      if (far && column == 0)
+      if (far && sources->count > 8 * RST_SOURCE_BLOCK)
         pd_poll(work);
     }
 }

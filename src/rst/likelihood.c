@@ -14,7 +14,8 @@ rst_likelihood rst_likelihood_of(pd_work *work, const rst_model *model) {
   rst_likelihood likelihood = {.model = model};
   likelihood.level = PD_NEW_ZERO(work, unsigned char, count);
   likelihood.latest = PD_NEW(work, double, width *count);
-  /* A usual fit takes a few thousand nodes a site, and one across many scales a hundred times more. */
+  /* A usual fit takes a few thousand nodes a site, and one across many scales a hundred times more.
+   */
   likelihood.budget = (5e7 + 1e6 * (double)count) * rst_max(1, model->k * model->k / 16.);
   return likelihood;
 }

@@ -71,33 +71,36 @@ twin_rst_conditional <- function(model, coefficients, i, step = 1 / 8) {
        log_density = -log(sum(mass)) - max(exponent))
 }
 
+# The information is kept as a square `root` too, which a remote outlier's huge thetas need.
 twin_rst_likelihood <- function(model, coefficients, step = 1 / 8) {
-  total <- list(loglik = 0, score = 0, information = 0)
+  total <- list(loglik = 0, score = 0)
   for (i in seq_len(nrow(model$points))) {
     law <- twin_rst_conditional(model, coefficients, i, step)
+    live <- law$probability > 1e-30
     mean <- drop(crossprod(law$statistics, law$probability))
-    centred <- (law$statistics - rep(mean, each = length(law$probability))) * sqrt(law$probability)
-    total <- Map(`+`, total, list(law$log_density, -mean, crossprod(centred)))
+    centred <- (law$statistics[live, ] - rep(mean, each = sum(live))) * sqrt(law$probability[live])
+    total <- list(loglik = total$loglik + law$log_density, score = total$score - mean,
+                  root = twin_root(rbind(total$root, centred)))
   }
-  total
+  c(total, list(information = crossprod(total$root)))
 }
 
-twin_solve <- function(information) {
-  scale <- tcrossprod(sqrt(diag(information)))
-  solve(information / scale, tol = 0) / scale
+twin_root <- function(columns) qr.R(qr(columns, tol = 0))
+
+twin_solve <- function(columns, v) {
+  root <- twin_root(columns)
+  backsolve(root, backsolve(root, v, transpose = TRUE))
 }
 
-# Newton's step within alpha's bounds, and the covariance with alpha fixed if it ends on one.
+# Newton's step within alpha's bounds, and its length in standard errors.
 twin_rst_step <- function(at, alpha, bounds) {
-  vcov <- twin_solve(at$information)
-  step <- drop(vcov %*% at$score)
+  step <- twin_solve(at$root, at$score)
   allowed <- min(max(step[1], bounds[1] - alpha), bounds[2] - alpha)
   if (allowed != step[1]) {
-    vcov[] <- 0
-    vcov[-1, -1] <- twin_solve(at$information[-1, -1, drop = FALSE])
-    step <- c(allowed, (vcov %*% (at$score - at$information[, 1] * allowed))[-1])
+    score <- at$score - at$information[, 1] * allowed
+    step <- c(allowed, twin_solve(at$root[, -1, drop = FALSE], score[-1]))
   }
-  list(step = step, vcov = vcov, length = sqrt(sum(step * at$information %*% step)))
+  list(step = step, length = sqrt(sum((at$root %*% step)^2)))
 }
 
 # How far a fit is from the twin's optimum: in standard errors along the worst direction, in the
@@ -107,7 +110,7 @@ twin_rst_errors <- function(fit, bandwidth = NULL, step = 1 / 8) {
   at <- twin_rst_likelihood(model, coef(fit), step)
   newton <- twin_rst_step(at, coef(fit)[[1]], fit$alpha_bounds)
   free <- if (vcov(fit)[1] > 0) TRUE else -1
-  se <- sqrt(diag(twin_solve(at$information[free, free, drop = FALSE])))
+  se <- sqrt(diag(chol2inv(twin_root(at$root[, free, drop = FALSE]))))
   c(optimum = newton$length, se = max(abs(sqrt(diag(vcov(fit)))[free] / se - 1)),
     loglik = abs(fit$loglik - at$loglik))
 }
