@@ -1,0 +1,74 @@
+# grid_diagram() beside GUDHI, ripserr and TDA. Arguments pick parts: line, plane, 64, 128, tda.
+source("timing.R")
+source("persistence-peers.R")
+
+parts <- commandArgs(trailingOnly = TRUE)
+wanted <- function(part) !length(parts) || part %in% parts
+set.seed(1)
+
+# A few waves across a tilted grid, or independent noise.
+new_grid <- function(kind, size) {
+  if (kind == "noisy") {
+    return(array(runif(prod(size)), size))
+  }
+  steps <- lapply(size, function(count) seq(0, 1, length.out = count))
+  waves <- Map(function(x, pace) sin(pace * x + 1), steps, c(20, 17, 13)[seq_along(size)])
+  slopes <- Map(`*`, steps, c(0.5, 0.3, 0.2)[seq_along(size)])
+  array(Reduce(outer, waves) + Reduce(function(a, b) outer(a, b, "+"), slopes), size)
+}
+
+for_grids <- function(size, compare) {
+  label <- paste(format(size, big.mark = ",", scientific = FALSE), collapse = " x ")
+  for (kind in c("smooth", "noisy")) compare(new_grid(kind, size), paste0(label, ", ", kind))
+}
+
+run_ours <- function(...) {
+  run <- timed(function() grid_diagram(...))
+  list(seconds = run$seconds, pairs = with(run$result, peer_pairs(dimension, birth, death)))
+}
+
+compare <- function(job, input, ours, peer, theirs) {
+  stopifnot(identical(ours$pairs, theirs$pairs))
+  report(job, input, ours$seconds, peer, theirs$seconds)
+}
+
+# GUDHI's fast path in the plane puts the values on squares. By duality its pairs are those of the
+# opposite filtration on nodes, inside a high border, with dimensions and ends exchanged.
+pairs_on_squares <- function(values) {
+  framed <- array(max(values), dim(values) + 2)
+  framed[seq_len(nrow(values)) + 1, seq_len(ncol(values)) + 1] <- values
+  dual <- grid_diagram(framed, complex = "cubical")[-1, ]
+  peer_pairs(1 - dual$dimension, dual$death, dual$birth)
+}
+
+if (wanted("line")) {
+  for_grids(1e6, function(values, input) {
+    compare("1-D grid", input, run_ours(values, FALSE), "GUDHI", run_gudhi(values, "top"))
+  })
+}
+
+if (wanted("plane")) {
+  for_grids(c(1000, 1000), function(values, input) {
+    ours <- run_ours(values, complex = "cubical")
+    ours$pairs <- pairs_on_squares(values)
+    compare("2-D grid", input, ours, "GUDHI", run_gudhi(values, "top"))
+  })
+}
+
+for (side in Filter(wanted, c(64, 128))) {
+  for_grids(rep(side, 3), function(values, input) {
+    ours <- run_ours(values, FALSE, complex = "cubical")
+    compare("3-D grid", input, ours, "GUDHI", run_gudhi(values))
+    compare("3-D grid", input, ours, "ripserr", run_ripserr(values))
+    report("3-D grid, triangulated", input, run_ours(values, FALSE)$seconds)
+  })
+}
+
+if (wanted("tda")) {
+  for (size in list(1e4, c(60, 60), c(300, 300), c(32, 32, 32))) {
+    for_grids(size, function(values, input) {
+      job <- paste0(length(size), "-D grid, triangulated")
+      compare(job, input, run_ours(values), "TDA", run_tda(values, TRUE))
+    })
+  }
+}
