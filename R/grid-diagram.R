@@ -38,9 +38,9 @@ max_grid_nodes <- 2^27
 #' @return A data frame of class `pd_diagram` with a row for each pair, ordered by dimension and
 #'   then from the longest to the shortest. Its columns are `dimension` (integer), `birth` and
 #'   `death` (double) and `essential` (logical), then `birth_x`, `birth_y`, `birth_z` and `death_x`,
-#'   `death_y`, `death_z` (double) for as many axes as there are. These index the nodes that hold
+#'   `death_y`, `death_z` (integer) for as many axes as there are. These index the nodes that hold
 #'   the two values, so `x` is a matrix's row and `y` its column. For the result of [kde_grid()]
-#'   they take the names and the coordinates of its axes.
+#'   they take the names and the coordinates (double) of its axes.
 #' @seealso [kde_diagram()] to start from points, and [pd_distance()] to compare diagrams.
 #' @examples
 #' # The summit of Maunga Whau, and its crater as the longest loop

@@ -27,9 +27,9 @@ number that is too high for the grid, gives all: one fewer than the grid has axe
 A data frame of class \code{pd_diagram} with a row for each pair, ordered by dimension and
 then from the longest to the shortest. Its columns are \code{dimension} (integer), \code{birth} and
 \code{death} (double) and \code{essential} (logical), then \code{birth_x}, \code{birth_y}, \code{birth_z} and \code{death_x},
-\code{death_y}, \code{death_z} (double) for as many axes as there are. These index the nodes that hold
+\code{death_y}, \code{death_z} (integer) for as many axes as there are. These index the nodes that hold
 the two values, so \code{x} is a matrix's row and \code{y} its column. For the result of \code{\link[=kde_grid]{kde_grid()}}
-they take the names and the coordinates of its axes.
+they take the names and the coordinates (double) of its axes.
 }
 \description{
 Finds the components (dimension 0), loops (1) and voids (2) of the level sets of a signal, an

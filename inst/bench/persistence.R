@@ -24,7 +24,8 @@ for_grids <- function(size, compare) {
 
 run_ours <- function(...) {
   run <- timed(function() grid_diagram(...))
-  list(seconds = run$seconds, pairs = with(run$result, peer_pairs(dimension, birth, death)))
+  ends <- run$result
+  list(seconds = run$seconds, pairs = peer_pairs(ends$dimension, ends$birth, ends$death))
 }
 
 compare <- function(job, input, ours, peer, theirs) {
@@ -59,7 +60,10 @@ for (side in Filter(wanted, c(64, 128))) {
   for_grids(rep(side, 3), function(values, input) {
     ours <- run_ours(values, FALSE, complex = "cubical")
     compare("3-D grid", input, ours, "GUDHI", run_gudhi(values))
-    compare("3-D grid", input, ours, "ripserr", run_ripserr(values))
+    # ripserr takes minutes on the larger grid of noise.
+    if (side == 64 || endsWith(input, "smooth")) {
+      compare("3-D grid", input, ours, "ripserr", run_ripserr(values))
+    }
     report("3-D grid, triangulated", input, run_ours(values, FALSE)$seconds)
   })
 }

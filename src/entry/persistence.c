@@ -6,7 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { DIMENSION, BIRTH, DEATH, ESSENTIAL, FIRST_LOCATION };
+enum { DIMENSION, BIRTH, DEATH, ESSENTIAL, FIRST_PLACE };
+enum { POLLED_ROWS = 1 << 20 };
 
 pd_filtration pd_read_filtration(SEXP filtration) {
   return (pd_filtration){.superlevel = Rf_asLogical(pd_field(filtration, "superlevel")),
@@ -25,6 +26,8 @@ static pd_shape shape_of(SEXP axes) {
 }
 
 static SEXP add_column(SEXP frame, int column, SEXPTYPE type, size_t rows) {
+  if (rows > POLLED_ROWS)
+    R_CheckUserInterrupt();
   return SET_VECTOR_ELT(frame, column, Rf_allocVector(type, (R_xlen_t)rows));
 }
 
@@ -45,30 +48,29 @@ static void add_values(SEXP frame, const pd_diagram *diagram, size_t rows) {
   }
 }
 
-static void add_locations(SEXP frame, const pd_diagram *diagram, size_t rows, SEXP axes,
-                          bool deaths) {
+/* One column of places, which are indices if the axis is only a count. */
+static void add_places(SEXP frame, int column, const pd_diagram *diagram, size_t rows, SEXP axes) {
   const pd_shape shape = shape_of(axes);
-  double *column[PD_MAX_RANK];
-  const double *coordinates[PD_MAX_RANK];
-  for (int i = 0; i < shape.rank; i++) {
-    SEXP axis = VECTOR_ELT(axes, i);
-    column[i] = REAL(add_column(frame, FIRST_LOCATION + deaths * shape.rank + i, REALSXP, rows));
-    coordinates[i] = Rf_isReal(axis) ? REAL_RO(axis) : NULL;
-  }
-  size_t row = 0;
+  const int along = (column - FIRST_PLACE) % shape.rank;
+  const bool deaths = column - FIRST_PLACE >= shape.rank;
+  uint32_t stride = 1;
+  for (int i = 0; i < along; i++)
+    stride *= (uint32_t)shape.size[i];
+  SEXP axis = VECTOR_ELT(axes, along), places = add_column(frame, column, TYPEOF(axis), rows);
+  const double *const coordinates = Rf_isReal(axis) ? REAL_RO(axis) : NULL;
+  double *place = coordinates ? REAL(places) : NULL;
+  int *place_index = coordinates ? NULL : INTEGER(places);
   for (int d = 0; d < PD_MAX_RANK; d++) {
     const pd_pairs pairs = diagram->dimension[d];
     const int32_t *const nodes = deaths ? pairs.death_node : pairs.birth_node;
-    for (size_t pair = 0; pair < pairs.count; pair++, row++) {
-      uint32_t rest = (uint32_t)nodes[pair];
-      for (int i = 0; i < shape.rank; i++) {
-        uint32_t index = rest;
-        if (i < shape.rank - 1) {
-          index = rest % (uint32_t)shape.size[i];
-          rest /= (uint32_t)shape.size[i];
-        }
-        column[i][row] = coordinates[i] ? coordinates[i][index] : index + 1;
-      }
+    for (size_t i = 0; i < pairs.count; i++) {
+      uint32_t index = along > 0 ? (uint32_t)nodes[i] / stride : (uint32_t)nodes[i];
+      if (along < shape.rank - 1)
+        index %= (uint32_t)shape.size[along];
+      if (coordinates)
+        *place++ = coordinates[index];
+      else
+        *place_index++ = (int)index + 1;
     }
   }
 }
@@ -89,10 +91,10 @@ static void add_attributes(SEXP frame, size_t rows, SEXP axes, bool superlevel) 
   const int rank = Rf_length(axes);
   SEXP axis_names = PROTECT(Rf_getAttrib(axes, R_NamesSymbol));
   SEXP names = PROTECT(Rf_allocVector(STRSXP, Rf_length(frame)));
-  for (int i = 0; i < FIRST_LOCATION; i++)
+  for (int i = 0; i < FIRST_PLACE; i++)
     SET_STRING_ELT(names, i, Rf_mkChar(fixed[i]));
   for (int i = 0; i < 2 * rank; i++)
-    SET_STRING_ELT(names, FIRST_LOCATION + i,
+    SET_STRING_ELT(names, FIRST_PLACE + i,
                    prefixed(i < rank ? "birth_" : "death_", STRING_ELT(axis_names, i % rank)));
   Rf_setAttrib(frame, R_NamesSymbol, names);
   SEXP classes = PROTECT(Rf_allocVector(STRSXP, 2));
@@ -112,10 +114,10 @@ SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, bool superlevel) {
   size_t rows = 0;
   for (int d = 0; d < PD_MAX_RANK; d++)
     rows += diagram->dimension[d].count;
-  SEXP frame = PROTECT(Rf_allocVector(VECSXP, FIRST_LOCATION + 2 * Rf_length(axes)));
+  SEXP frame = PROTECT(Rf_allocVector(VECSXP, FIRST_PLACE + 2 * Rf_length(axes)));
   add_values(frame, diagram, rows);
-  add_locations(frame, diagram, rows, axes, false);
-  add_locations(frame, diagram, rows, axes, true);
+  for (int column = FIRST_PLACE; column < Rf_length(frame); column++)
+    add_places(frame, column, diagram, rows, axes);
   add_attributes(frame, rows, axes, superlevel);
   UNPROTECT(1);
   return frame;

@@ -5,7 +5,7 @@
 enum { POLL_EVERY = 1 << 17, AHEAD = 16 };
 
 pd_chains pd_new_chains(pd_work *work, size_t generators) {
-  pd_chains chains = {.work = work, .used = 1, .capacity = 8 * generators + 64};
+  pd_chains chains = {.work = work, .used = 1, .capacity = 16 * generators + 64};
   chains.pool = PD_NEW(work, uint32_t, chains.capacity);
   size_t words = generators;
   do {

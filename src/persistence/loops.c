@@ -11,8 +11,6 @@
 #include "persistence/chain.h"
 #include "persistence/star.h"
 
-enum { POLL_EVERY = 1 << 16 };
-
 typedef struct {
   int32_t node;
   int direction;
@@ -109,8 +107,7 @@ static pd_chain chain_of(pd_work *work, gradient *field, edge wanted) {
   size_t depth = 0;
   field->waiting[depth++] = face_under(field, wanted);
   while (depth) {
-    if (++field->steps % POLL_EVERY == 0)
-      pd_poll(work);
+    pd_poll_at(work, field->steps++);
     const face *const top = &field->waiting[depth - 1];
     pd_chain terms[3];
     int known = 0;
@@ -158,15 +155,13 @@ static void fill_columns(pd_work *work, gradient *field, const pd_merges merges[
   const size_t mark = pd_mark(work), count = merges[0].idle_count;
   start_gradient(work, field);
   for (size_t i = 0; i < count; i++) {
-    if (i % POLL_EVERY == 0)
-      pd_poll(work);
+    pd_poll_at(work, i);
     const pd_idle_arm idle = merges[0].idle[i];
     const edge generator = owned_edge(field, pd_arm_node(idle.arm), idle.arm % PD_DIRECTIONS);
     field->slots[generator.slot] = PD_SINGLE + idle.turn;
   }
   for (size_t i = 0; i < count; i++) {
-    if (i % POLL_EVERY == 0)
-      pd_poll(work);
+    pd_poll_at(work, i);
     const pd_idle_arm idle = merges[1].idle[i];
     columns[count - 1 - idle.turn] =
         column_of(work, field, pd_arm_node(idle.arm), idle.arm % PD_DIRECTIONS);
@@ -182,8 +177,7 @@ static void list_pairs(pd_work *work, const double *values, const pd_merges merg
     births[merges[0].idle[i].turn] = pd_arm_node(merges[0].idle[i].arm);
   pairs->entries = pd_grow(work, pairs->entries, count, sizeof(pd_keyed));
   for (size_t i = 0; i < count; i++) {
-    if (i % POLL_EVERY == 0)
-      pd_poll(work);
+    pd_poll_at(work, i);
     const pd_idle_arm idle = merges[1].idle[i];
     const int32_t birth = births[pivots[count - 1 - idle.turn]], death = pd_arm_node(idle.arm);
     if (values[birth] != values[death])

@@ -7,7 +7,7 @@
  * On a rough grid every outcome is a coin toss, so the inner loops avoid branches. */
 #include "persistence/merge.h"
 
-enum { POLL_EVERY = 1 << 16, BATCH = 64, ROUNDS = 3 };
+enum { BATCH = 64, ROUNDS = 2 };
 
 /* The ends are nodes at first, and then their basins. Once swept, they are equal if the arm was
  * idle, and are then its turn. */
@@ -40,6 +40,7 @@ pd_merges pd_new_merges(pd_work *work, const pd_lattice *lattice, const pd_slope
                         pd_pair_list *pairs, bool keep_idle) {
   pd_merges merges = {.pairs = pairs};
   for (int32_t word = 0; word < lattice->words; word++) {
+    pd_poll_at(work, (size_t)word);
     if (slope->extrema[word])
       merges.extremum_count += (size_t)__builtin_popcountll(slope->extrema[word]);
     for (uint64_t bits = slope->saddles[word]; bits; bits &= bits - 1)
@@ -52,8 +53,10 @@ pd_merges pd_new_merges(pd_work *work, const pd_lattice *lattice, const pd_slope
 }
 
 /* The first component is the outside, if that is one. A saddle beside it has the way out. */
-static void list_bridges(const pd_lattice *lattice, const pd_slope *slope, bridge *bridges) {
-  for (int32_t word = 0; word < lattice->words; word++)
+static void list_bridges(pd_work *work, const pd_lattice *lattice, const pd_slope *slope,
+                         bridge *bridges) {
+  for (int32_t word = 0; word < lattice->words; word++) {
+    pd_poll_at(work, (size_t)word);
     for (uint64_t bits = slope->saddles[word]; bits; bits &= bits - 1) {
       const int32_t node = lowest_node(word, bits);
       uint32_t seeds = slope->note[node];
@@ -65,21 +68,25 @@ static void list_bridges(const pd_lattice *lattice, const pd_slope *slope, bridg
                               {node + lattice->offset[first], node + lattice->offset[seed]}};
       } while (seeds &= seeds - 1);
     }
+  }
 }
 
 /* From here on, the note of a node whose way is PD_STAY is its basin. */
-static void list_basins(const pd_lattice *lattice, const pd_slope *slope, const forest *basins) {
+static void list_basins(pd_work *work, const pd_lattice *lattice, const pd_slope *slope,
+                        const forest *basins) {
   const double sign = basins->reversed ? -1 : 1;
   int32_t basin = 1;
   basins->parent[0] = 0;
   basins->origin[0] = (extremum){-INFINITY, 0};
-  for (int32_t word = 0; word < lattice->words; word++)
+  for (int32_t word = 0; word < lattice->words; word++) {
+    pd_poll_at(work, (size_t)word);
     for (uint64_t bits = slope->extrema[word]; bits; bits &= bits - 1, basin++) {
       const int32_t node = lowest_node(word, bits);
       basins->parent[basin] = basin;
       basins->origin[basin] = (extremum){sign * lattice->values[node], node};
       slope->note[node] = (uint32_t)basin;
     }
+  }
 }
 
 /* Follows a path and marks it with its basin, so that it is never walked again. A straight
@@ -187,14 +194,14 @@ static void sweep_sorted(pd_work *work, const pd_lattice *lattice, forest *basin
   pd_keyed *const order = PD_NEW(work, pd_keyed, arms);
   size_t count = 0;
   for (size_t i = 0; i < arms; i++) {
+    pd_poll_at(work, i);
     const size_t link = basins->reversed ? arms - 1 - i : i;
     order[count] = (pd_keyed){pd_key(height_of(lattice, basins, link)), link};
     count += all | (basins->bridges[link].end[0] != basins->bridges[link].end[1]);
   }
   pd_sort(work, order, count);
   for (size_t i = 0; i < count; i += BATCH) {
-    if ((i + BATCH) % POLL_EVERY == 0)
-      pd_poll(work);
+    pd_poll_at(work, i + BATCH - 1);
     cross_batch(basins, order + i, count - i);
   }
 }
@@ -210,8 +217,7 @@ static void sweep_line(pd_work *work, const pd_lattice *lattice, forest *shared,
   } *const stack = pd_alloc(work, arms + 1, sizeof *stack);
   size_t depth = 0;
   for (size_t i = 0; i <= arms; i++) {
-    if ((i + 1) % POLL_EVERY == 0)
-      pd_poll(work);
+    pd_poll_at(work, i);
     const double height = i < arms ? height_of(lattice, &basins, i) : INFINITY;
     int32_t root = (int32_t)i + 1;
     for (; depth && stack[depth - 1].height <= height; root = basins.parent[root]) {
@@ -225,9 +231,10 @@ static void sweep_line(pd_work *work, const pd_lattice *lattice, forest *shared,
   *shared = basins;
 }
 
-static void list_idle(const bridge *bridges, pd_merges *merges) {
+static void list_idle(pd_work *work, const bridge *bridges, pd_merges *merges) {
   size_t count = 0;
   for (size_t i = 0; merges->idle && i < merges->arm_count; i++) {
+    pd_poll_at(work, i);
     merges->idle[count] = (pd_idle_arm){bridges[i].arm, (uint32_t)bridges[i].end[0]};
     count += bridges[i].end[0] == bridges[i].end[1];
   }
@@ -247,19 +254,17 @@ void pd_merge_basins(pd_work *work, const pd_lattice *lattice, const pd_slope *s
   basins.parent = PD_NEW(work, int32_t, merges->extremum_count + 1);
   basins.origin = PD_NEW(work, extremum, merges->extremum_count + 1);
   basins.bridges = PD_NEW(work, bridge, arms);
-  list_bridges(lattice, slope, basins.bridges);
-  pd_poll(work);
-  list_basins(lattice, slope, &basins);
+  list_bridges(work, lattice, slope, basins.bridges);
+  list_basins(work, lattice, slope, &basins);
   if (lattice->rank == 1) {
     sweep_line(work, lattice, &basins, arms);
   } else {
     for (size_t i = 0; i < arms; i += BATCH) {
-      if ((i + BATCH) % POLL_EVERY == 0)
-        pd_poll(work);
+      pd_poll_at(work, i + BATCH - 1);
       find_basins(lattice->offset, slope, basins.bridges + i, arms - i < BATCH ? arms - i : BATCH);
     }
     sweep_sorted(work, lattice, &basins, arms, merges->idle);
-    list_idle(basins.bridges, merges);
+    list_idle(work, basins.bridges, merges);
   }
   *merges->pairs = basins.pairs;
   if (!uphill)

@@ -8,8 +8,6 @@
 #include "core/parallel.h"
 #include "persistence/loops.h"
 
-enum { POLL_EVERY = 1 << 18 };
-
 /* A rough time, from which a parallel loop decides whether threads pay. */
 static const double SECONDS_PER_SADDLE = 2e-8;
 
@@ -108,8 +106,7 @@ static void order_task(pd_work *work, size_t dimension, void *context) {
   if (dimension == 0)
     append_pair(&pairs, grid->lattice.values, grid->first, grid->last);
   for (size_t i = 0; i < grid->found[dimension].count; i++) {
-    if ((i + 1) % POLL_EVERY == 0)
-      pd_poll(work);
+    pd_poll_at(work, i);
     append_pair(&pairs, grid->lattice.values, (int32_t)(found[i].item >> 32),
                 (int32_t)(found[i].item & UINT32_MAX));
   }

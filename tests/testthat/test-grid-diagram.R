@@ -99,6 +99,16 @@ test_that("large grids have the Euler characteristic of their cubes, with any th
   }
 })
 
+test_that("large grids give one diagram under any vector code, and when transposed", {
+  withr::local_seed(1)
+  for (size in list(c(333, 290), c(4e4, 3), c(44, 51, 48))) {
+    values <- array(sample(20, prod(size), TRUE), size)
+    expected <- grid_diagram(values)
+    for_each_simd(function() expect_identical(grid_diagram(values), expected))
+    expect_identical(grid_pairs(aperm(values)), grid_pairs(values))
+  }
+})
+
 test_that("known shapes have their known features, in the right places", {
   steps <- seq(-2, 2, by = 0.1)
   at <- expand.grid(x = steps, y = steps, z = steps)
@@ -112,7 +122,7 @@ test_that("known shapes have their known features, in the right places", {
   peaks[4, 1] <- 3
   expect_identical(
     as.list(grid_diagram(peaks))[c("birth", "birth_x", "birth_y")],
-    list(birth = c(5, 3), birth_x = c(2, 4), birth_y = c(6, 1))
+    list(birth = c(5, 3), birth_x = c(2L, 4L), birth_y = c(6L, 1L))
   )
 })
 
@@ -126,6 +136,16 @@ test_that("a path as long as the grid is followed to its end", {
   maze[1, 1] <- 1e6
   expect_identical(grid_pairs(maze, complex = "cubical"),
                    rbind(c(0, max(maze[, 301]), 402), c(0, 1e6, 0)))
+})
+
+test_that("a large grid can be interrupted", {
+  skip_on_cran()
+  values <- array(withr::with_seed(1, runif(2^22)), c(256, 128, 128))
+  expect_error(local({
+    on.exit(setTimeLimit())
+    setTimeLimit(elapsed = 0.05, transient = TRUE)
+    grid_diagram(values)
+  }), "time limit")
 })
 
 test_that("one node, flat grids and extreme values are handled", {
