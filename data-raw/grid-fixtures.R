@@ -9,7 +9,7 @@ seconds_of <- function(job) system.time(job())[["elapsed"]]
 set.seed(1)
 sizes <- list(17, c(1, 9), c(9, 1), c(2, 11), c(11, 2), c(8, 13), c(13, 8), c(10, 6), c(7, 9),
               c(1, 6, 7), c(6, 1, 7), c(6, 7, 1), c(2, 5, 6), c(5, 2, 2), c(5, 6, 7), c(8, 5, 6))
-record <- function(size, levels) {
+cases <- Map(function(size, levels) {
   values <- array(as.double(sample(levels, prod(size), TRUE)), size)
   list(
     values = values,
@@ -18,5 +18,5 @@ record <- function(size, levels) {
     gudhi = run_gudhi(values)$pairs,
     ripserr = if (length(size) > 1 && all(size > 1)) run_ripserr(values)$pairs
   )
-}
-saveRDS(c(lapply(sizes, record, 4), lapply(sizes, record, 999)), target, compress = "xz")
+}, rep(sizes, 2), rep(c(4, 999), each = length(sizes)))
+saveRDS(cases, target, compress = "xz")

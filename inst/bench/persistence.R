@@ -22,24 +22,9 @@ for_grids <- function(size, compare) {
   for (kind in c("smooth", "noisy")) compare(new_grid(kind, size), paste0(label, ", ", kind))
 }
 
-run_ours <- function(...) {
-  run <- timed(function() grid_diagram(...))
-  ends <- run$result
-  list(seconds = run$seconds, pairs = peer_pairs(ends$dimension, ends$birth, ends$death))
-}
-
 compare <- function(job, input, ours, peer, theirs) {
   stopifnot(identical(ours$pairs, theirs$pairs))
   report(job, input, ours$seconds, peer, theirs$seconds)
-}
-
-# GUDHI's fast path in the plane puts the values on squares. By duality its pairs are those of the
-# opposite filtration on nodes, inside a high border, with dimensions and ends exchanged.
-pairs_on_squares <- function(values) {
-  framed <- array(max(values), dim(values) + 2)
-  framed[seq_len(nrow(values)) + 1, seq_len(ncol(values)) + 1] <- values
-  dual <- grid_diagram(framed, complex = "cubical")[-1, ]
-  peer_pairs(1 - dual$dimension, dual$death, dual$birth)
 }
 
 if (wanted("line")) {
@@ -60,7 +45,7 @@ for (side in Filter(wanted, c(64, 128))) {
   for_grids(rep(side, 3), function(values, input) {
     ours <- run_ours(values, FALSE, complex = "cubical")
     compare("3-D grid", input, ours, "GUDHI", run_gudhi(values))
-    # ripserr takes minutes on the larger grid of noise.
+    # ripserr needs over ten seconds for the smaller grid of noise, so it is spared the larger.
     if (side == 64 || endsWith(input, "smooth")) {
       compare("3-D grid", input, ours, "ripserr", run_ripserr(values))
     }
