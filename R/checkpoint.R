@@ -14,7 +14,10 @@ open_checkpoint <- function(path, settings, seed, call) {
     return(list(package = "pdcompare", format = checkpoint_format, settings = settings,
                 seed = resolve_seed(seed, call), statistics = NULL))
   }
-  state <- read_checkpoint(path, call)
+  matching_state(read_checkpoint(path, call), settings, seed, path, call)
+}
+
+matching_state <- function(state, settings, seed, path, call) {
   # Only a sampler's fingerprint may differ by rounding, as it can between machines.
   same <- vapply(names(settings), function(name) {
     isTRUE(all.equal(settings[[name]], state$settings[[name]], tolerance = 1e-12))

@@ -57,9 +57,9 @@ check_dots <- function(dots, allowed = character(), call = parent.frame()) {
   given <- rlang::names2(dots)
   unknown <- given[!given %in% allowed | duplicated(given)]
   if (length(unknown)) {
-    cause <- if (nzchar(unknown[1])) "{.arg {unknown[1]}} is unknown or repeated" else "One has no name"
-    pd_abort(c(paste0(cause, " among the arguments in {.arg ...}."),
-               i = if (length(allowed)) "It takes {.arg {allowed}}."), call = call)
+    cause <- if (nzchar(unknown[1])) "{.arg {unknown[1]}} is unknown or repeated." else
+      "An argument in {.arg ...} has no name."
+    pd_abort(c(cause, i = if (length(allowed)) "{.arg ...} takes {.arg {allowed}}."), call = call)
   }
   dots
 }

@@ -46,10 +46,12 @@ draw_cloud <- function(x, side) {
 }
 
 draw_both_diagrams <- function(x) {
-  diagram_frame(unlist(lapply(x$diagrams, function(d) c(d$birth, d$death))), TRUE, main = "Diagrams")
+  ends <- unlist(lapply(x$diagrams, function(d) c(d$birth, d$death)), use.names = FALSE)
+  diagram_frame(ends, TRUE, main = "Diagrams")
   for (side in 1:2) {
     diagram <- x$diagrams[[side]]
-    draw_pairs(diagram_xy(diagram$birth, diagram$death, TRUE), diagram$dimension, side_colours[side])
+    draw_pairs(diagram_xy(diagram$birth, diagram$death, TRUE), diagram$dimension,
+               side_colours[side])
   }
   shown <- sort(unique(unlist(lapply(x$diagrams, `[[`, "dimension"))))
   graphics::legend("bottomright", paste0("H", shown), pch = by_dimension(pd_symbols, shown),

@@ -53,8 +53,10 @@ comparison_text <- function(x, level) {
     hypothesis = sprintf("Hypothesis: %s and %s come from one distribution.", x$labels[1],
                          x$labels[2]),
     verdict = paste("Verdict:", comparison_verdict(x, level)), table = table,
-    notes = c(describe_estimate(x$estimate), if (is.null(x$reason)) describe_blocks(x$block, "permuted"),
-              sprintf("No RST fit exists for %s: %s.", x$labels[unfitted], unlist(x$fits[unfitted])))
+    notes = c(describe_estimate(x$estimate),
+              if (is.null(x$reason)) describe_blocks(x$block, "permuted"),
+              sprintf("No RST fit exists for %s: %s.", x$labels[unfitted],
+                      unlist(x$fits[unfitted])))
   )
 }
 

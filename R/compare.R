@@ -116,7 +116,8 @@ too_few_splits <- function(blocks) {
 new_pool <- function(cloud, blocks) {
   counts <- vapply(blocks$units, max, 0L)
   unit <- unlist(Map(`+`, blocks$units, cumsum(counts) - counts))
-  keys <- c(rev(unname(table_columns(cloud$points))), if (length(cloud$weights)) list(cloud$weights))
+  keys <- rev(unname(table_columns(cloud$points)))
+  keys$weights <- cloud$weights
   order <- do.call(base::order, c(keys, method = "radix"))
   appearing <- unique(unit[order])
   list(

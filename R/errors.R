@@ -25,7 +25,7 @@ abort_argument <- function(x, expected, arg, call) {
 describe <- function(x) {
   if (is.null(x)) {
     "NULL"
-  } else if (is.atomic(x) && !is.object(x) && is.null(dim(x)) && length(x) %in% 1:4) {
+  } else if (is.atomic(x) && is.vector(x) && length(x) %in% 1:4) {
     toString(if (is.character(x)) encodeString(x, quote = "\"") else x)
   } else if (is.object(x) || is.null(dim(x))) {
     sprintf("an object of class <%s> and length %.0f", class(x)[1], length(x))

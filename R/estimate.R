@@ -110,12 +110,13 @@ check_lattice_size <- function(size, cloud, call) {
     return(invisible())
   }
   j <- which.max(size)
+  ends <- short_numbers(cloud$ranges[, j], 7) # nolint: object_usage_linter.
   pd_abort(c(
     "The grid would have {paste(short_numbers(size), collapse = ' x ')} nodes, and the limit is \\
      {with_commas(max_grid_nodes)}.",
     x = if (!is.null(cloud)) {
-      "Column {column_label(cloud$names, j)} runs from {short_numbers(cloud$ranges[1, j], 7)} to \\
-       {short_numbers(cloud$ranges[2, j], 7)}. Set any outlier or missing-value code there to NA."
+      "Column {column_label(cloud$names, j)} runs from {ends[1]} to {ends[2]}. Set any outlier or \\
+       missing-value code there to NA."
     },
     i = "Use a larger {.arg bandwidth} or {.arg spacing}, or narrower {.arg limits}."
   ), "pdcompare_limit_error", call = call)

@@ -25,7 +25,8 @@ warn_of_widening <- function(factor, cloud, call) {
     cli::cli_warn(c(
       "Column {column_label(cloud$names, which.max(factor))} has tails so long that its bandwidth \\
        was widened {round(max(factor))} times, which blurs the centre of the data.",
-      i = "Transform the column, say with {.fn asinh}, or set {.arg limits} to the part that matters."
+      i = "Transform the column, say with {.fn asinh}, or set {.arg limits} to the part that \\
+           matters."
     ), class = "pdcompare_tail_warning", call = call)
   }
 }

@@ -62,8 +62,8 @@ kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed 
   diagram
 }
 
-# A bootstrap's variance is too small by (count - 1) / count, and is itself only an estimate. This is
-# the widening that would make the interval for a normal mean exact.
+# A bootstrap's variance is too small by (count - 1) / count, and is itself only an estimate. This
+# is the widening that would make the interval for a normal mean exact.
 few_blocks_factor <- function(level, count) {
   tail <- (1 + max(level, 0.01)) / 2
   sqrt(count / (count - 1)) * stats::qt(tail, count - 1) / stats::qnorm(tail)

@@ -8,7 +8,7 @@
 #' | TDA | pdcompare |
 #' |---|---|
 #' | `kde(X, Grid, h)` | `kde_grid(X, h, by, lim)$values` |
-#' | `gridDiag(X, kde, h = h, lim = lim, by = by, sublevel = FALSE)` | `kde_diagram(X, h, by, lim)` |
+#' | `gridDiag(X, kde, lim, by, h = h, sublevel = FALSE)` | `kde_diagram(X, h, by, lim)` |
 #' | `gridDiag(FUNvalues = v)` | `grid_diagram(v, superlevel = FALSE)` |
 #' | `gridDiag(..., location = TRUE)` | the `birth_` and `death_` columns |
 #' | `bottleneck(a, b, dimension = 1)` | `pd_distance(a, b, "bottleneck", dimension = 1)` |

@@ -115,8 +115,8 @@ diagram_frame <- function(values, superlevel, ..., noise = 0) {
 mark_infinity <- function(end) {
   at <- diagram_xy(end, end, FALSE)
   graphics::abline(h = if (end > 0) at$y, v = if (end < 0) at$x, lty = 3, col = "grey50")
-  graphics::mtext(format(end), if (end > 0) 4 else 3, 0.2, at = if (end > 0) at$y else at$x, las = 1,
-                  cex = 0.8 * graphics::par("cex"))
+  graphics::mtext(format(end), if (end > 0) 4 else 3, 0.2, at = if (end > 0) at$y else at$x,
+                  las = 1, cex = 0.8 * graphics::par("cex"))
 }
 
 diagram_xy <- function(birth, death, superlevel) {

@@ -17,14 +17,14 @@ point_matrix <- function(x, arg, call) {
     pd_abort("{.arg {arg}} must be a point cloud, not a diagram; {.fn pd_distance} and \\
               {.fn pd_group_test} compare diagrams.", call = call)
   }
-  if (!is.data.frame(x) && !(is.numeric(x) && length(dim(x)) <= 2L)) {
+  if (!(is.data.frame(x) || is.numeric(x)) || length(dim(x)) > 2L) {
     abort_argument(x, "a numeric matrix, data frame or vector with a row for each point", arg, call)
   }
   check_cloud_size(NROW(x), NCOL(x), arg, call)
   if (is.data.frame(x)) {
     return(frame_to_matrix(x, arg, call))
   }
-  if (is.double(x) && is.matrix(x) && !is.object(x)) {
+  if (is.double(x) && identical(class(x), c("matrix", "array"))) {
     return(x)
   }
   matrix(as.double(x), NROW(x), dimnames = list(NULL, if (is.matrix(x)) colnames(x)))
@@ -85,9 +85,11 @@ column_label <- function(names, j) {
 usable_rows <- function(cloud, weights, arg, call) {
   points <- cloud$points
   if (any(is.infinite(points))) {
-    at <- which(is.infinite(points), arr.ind = TRUE)[1, ]
-    pd_abort(c("Column {column_label(cloud$names, at[2])} of {.arg {arg}} is infinite in row {at[1]}.",
-               i = "Set it to NA to leave that row out."), call = call)
+    at <- which(is.infinite(points), arr.ind = TRUE)[1, ] # nolint: object_usage_linter.
+    pd_abort(c(
+      "Column {column_label(cloud$names, at[2])} of {.arg {arg}} is infinite in row {at[1]}.",
+      i = "Set it to NA to leave that row out."
+    ), call = call)
   }
   kept <- stats::complete.cases(points)
   if (!is.null(weights)) {

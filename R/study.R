@@ -1,5 +1,4 @@
-# Sets up and runs the replicates behind simulate_table(). Replicate r of row i is item
-# (i - 1) * replicates + r.
+# Sets up and runs the replicates behind simulate_table(). They are numbered as items, row after row.
 
 paper_shapes <- list(
   unit = list(radius = 1),
@@ -73,8 +72,8 @@ plan_sample <- function(points, grid, arg, call, close_gaps = TRUE) {
 own_examples <- function(example, n, grid, call) {
   is_pair <- function(x) is.list(x) && length(x) == 2L && all(vapply(x, is.function, NA))
   if (!length(example) || !rlang::is_dictionaryish(example) || !all(vapply(example, is_pair, NA))) {
-    pd_abort(c("{.arg example} must be numbers from 1 to 7, or a list of pairs of functions in which \\
-                each pair has its own name.",
+    pd_abort(c("{.arg example} must be numbers from 1 to 7, or a list of pairs of functions in \\
+                which each pair has its own name.",
                i = "For instance: {.code list(mine = list(sample_x, sample_y))}."), call = call)
   }
   unname(Map(function(samplers, label) {

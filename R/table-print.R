@@ -42,7 +42,8 @@ spread_names <- c("min", "max", "q1", "q3", "sd")
 
 # A table whose columns have been cut is an ordinary data frame.
 is_whole_table <- function(x) {
-  needed <- c("table", "example", "n", outer(c("bottleneck_", "wasserstein_"), spread_names, paste0),
+  needed <- c("table", "example", "n",
+              outer(c("bottleneck_", "wasserstein_"), spread_names, paste0),
               "ratio_min", "ratio_max", "rst_0", "failed")
   nrow(x) > 0L && all(needed %in% names(x)) && !anyNA(x$n)
 }

@@ -134,6 +134,7 @@ rejects_normality <- function(x, level) {
 empirical_p_values <- function(x) {
   height <- rep(0, length(x))
   near <- abs(x - stats::median(x)) <= 50 * stats::IQR(x)
-  height[near] <- stats::approx(stats::density(x[near], stats::bw.nrd0(x), n = 4096), xout = x[near])$y
+  density <- stats::density(x[near], stats::bw.nrd0(x), n = 4096)
+  height[near] <- stats::approx(density, xout = x[near])$y
   rank(height, ties.method = "max") / length(x)
 }

@@ -12,7 +12,7 @@ goes the other way.
 \tabular{ll}{
    TDA \tab pdcompare \cr
    \code{kde(X, Grid, h)} \tab \code{kde_grid(X, h, by, lim)$values} \cr
-   \code{gridDiag(X, kde, h = h, lim = lim, by = by, sublevel = FALSE)} \tab \code{kde_diagram(X, h, by, lim)} \cr
+   \code{gridDiag(X, kde, lim, by, h = h, sublevel = FALSE)} \tab \code{kde_diagram(X, h, by, lim)} \cr
    \code{gridDiag(FUNvalues = v)} \tab \code{grid_diagram(v, superlevel = FALSE)} \cr
    \code{gridDiag(..., location = TRUE)} \tab the \code{birth_} and \code{death_} columns \cr
    \code{bottleneck(a, b, dimension = 1)} \tab \code{pd_distance(a, b, "bottleneck", dimension = 1)} \cr

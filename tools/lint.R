@@ -1,10 +1,14 @@
-# Lints every R file and vignette. testthat and the tests' helpers are attached, so that lintr
-# knows the names that the tests use.
+# Lints every R file and vignette. lintr does not follow source(), so the names that the tests and
+# the benchmarks share are attached first.
 library(testthat)
 library(pdcompare)
 helpers <- attach(NULL, name = "helpers")
-for (file in Sys.glob(c("tests/testthat/helper-*.R", "inst/bench/timing.R"))) {
-  sys.source(file, helpers)
+for (file in Sys.glob(c("tests/testthat/helper-*.R", "inst/bench/*.R"))) {
+  for (line in parse(file)) {
+    if (rlang::is_call(line, "<-") && is.name(line[[2]])) {
+      assign(as.character(line[[2]]), function(...) NULL, helpers)
+    }
+  }
 }
 files <- list.files(c("R", "tests", "inst", "tools", "data-raw", "vignettes"), "\\.(R|Rmd)$",
                     recursive = TRUE, full.names = TRUE)

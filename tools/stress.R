@@ -10,7 +10,8 @@ inputs <- quote({
   small <- replicate(3000, pairs(100), simplify = FALSE)
 })
 long_calls <- alist(
-  kde_grid(solid, 0.3, c(0.02, 0.02, 0.2)), kde_diagram(many), kde_diagram(rep(list(cloud), 500), 0.01),
+  kde_grid(solid, 0.3, c(0.02, 0.02, 0.2)), kde_diagram(many),
+  kde_diagram(rep(list(cloud), 500), 0.01),
   grid_diagram(volume), grid_diagram(image), pd_compare(cloud, cloud + 1, 1e5),
   kde_band(cloud, replicates = 1e5), simulate_table(), pd_distance(big[[1]], big[[2]]),
   pd_distance(big[[1]], big[[2]], "bottleneck"), pd_matching(big[[1]], big[[2]], p = 1),

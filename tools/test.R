@@ -6,5 +6,6 @@ results <- as.data.frame(testthat::test_dir(
   load_package = "installed", reporter = "summary", stop_on_failure = FALSE
 ))
 failed <- sum(results$failed, results$error, results$warning)
-cat(sprintf("%d passed, %d failed, %d skipped\n", sum(results$passed), failed, sum(results$skipped)))
+cat(sprintf("%d passed, %d failed, %d skipped\n", sum(results$passed), failed,
+            sum(results$skipped)))
 quit(status = as.integer(failed > 0))

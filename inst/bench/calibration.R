@@ -100,5 +100,6 @@ run_row <- function(row) {
 labels <- vapply(rows, function(row) paste(row$kind, row$data, row$sizes), "")
 results <- do.call(rbind, lapply(rows[grepl(c(arguments[-1], "")[1], labels)], run_row))
 if (trials >= 1000 && nrow(results) == length(rows)) {
-  write.csv(format(results, digits = 4, trim = TRUE), "../extdata/calibration.csv", row.names = FALSE)
+  write.csv(format(results, digits = 4, trim = TRUE), "../extdata/calibration.csv",
+            row.names = FALSE)
 }

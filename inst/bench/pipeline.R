@@ -47,7 +47,8 @@ for (size in list(c(5, 100), c(20, 1000))) {
   theirs <- NULL
   twenty <- seconds_of(function() theirs <<- lapply(clouds, tda_diagram, 0.1, limits))
   Map(expect_same, kde_diagram(clouds, 0.1, 0.05, limits), theirs)
-  report("List of clouds", sprintf("%d circles of %s points", size[1], format(size[2], big.mark = ",")),
+  report("List of clouds",
+         sprintf("%d circles of %s points", size[1], format(size[2], big.mark = ",")),
          seconds_of(function() kde_diagram(clouds, 0.1, 0.05, limits)), "TDA", twenty)
 }
 

@@ -1,7 +1,7 @@
 # Runs the whole suite, from this folder, and rewrites the table that the benchmarks vignette reads.
 #
-# The Python peers need an interpreter with GUDHI and POT, named by PDCOMPARE_PYTHON. conda-forge has
-# them as the packages gudhi and pot.
+# The Python peers need an interpreter with GUDHI and POT, named by PDCOMPARE_PYTHON. conda-forge
+# has them as the packages gudhi and pot.
 table <- tempfile(fileext = ".csv")
 Sys.setenv(PDCOMPARE_BENCH_TABLE = table)
 if (system2(Sys.getenv("PDCOMPARE_PYTHON", "python3"), c("-c", shQuote("import gudhi, ot"))) != 0) {

@@ -23,7 +23,9 @@ fit <- rst_fit(diagrams[[1]])
 
 threads_row("pd_compare(), 1,000 and 1,000 points", function() pd_compare(x, y, seed = 1))
 threads_row("kde_band(), 5,000 points", function() kde_band(clouds[[1]], seed = 1))
-threads_row("simulate_table(), 7 rows of 1,000 pairs", function() simulate_table(n = 1000, seed = 1))
+threads_row("simulate_table(), 7 rows of 1,000 pairs", function() {
+  simulate_table(n = 1000, seed = 1)
+})
 threads_row("kde_diagram(), 500 clouds of 5,000 points", function() kde_diagram(clouds, 0.1))
 threads_row("pd_distance(), all pairs of 200 diagrams", function() pd_distance(diagrams[1:200]))
 threads_row("pd_group_test(), 200 diagrams", function() {

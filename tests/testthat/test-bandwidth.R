@@ -32,7 +32,8 @@ test_that("a column that is mostly zero gets a bandwidth from its other values",
 
 test_that("stray codes draw a warning and leave the features in place", {
   coded <- rbind(faithful, c(3, -9999), c(999990, 60))
-  expect_warning(expect_warning(diagram <- kde_diagram(coded), "eruptions.*999990"), "waiting.*-9999")
+  expect_warning(expect_warning(diagram <- kde_diagram(coded), "eruptions.*999990"),
+                 "waiting.*-9999")
   expect_equal(lifetimes(diagram)[1:2], lifetimes(kde_diagram(faithful))[1:2], tolerance = 0.03)
   expect_equal(min(diagram$birth_waiting), -9999, tolerance = 1e-3)
   expect_refusal(suppressWarnings(kde_grid(coded)), "eruptions")

@@ -6,7 +6,8 @@ test_that("different shapes differ, and the p-value is never 0", {
   expect_output(print(result, level = 0.001), "too few permutations")
   rows <- as.data.frame(result)
   expect_identical(tidy(result), rows)
-  expect_equal(rows$statistic, c(rep(c("bottleneck", "wasserstein"), each = 2), paste0("theta", 1:3)))
+  expect_equal(rows$statistic,
+               c(rep(c("bottleneck", "wasserstein"), each = 2), paste0("theta", 1:3)))
   expect_true(all(rows$p.adjusted >= rows$p.value, na.rm = TRUE))
   expect_equal(min(rows$p.adjusted, na.rm = TRUE), result$p.value)
   expect_equal(glance(result), data.frame(p.value = 0.01, permutations = 99, n.x = 100, n.y = 150,
@@ -77,7 +78,7 @@ test_that("a missing RST fit is shown with its reason and stops nothing", {
 
 test_that("one and three dimensions, weights and incomplete rows work", {
   set.seed(1)
-  expect_lt(pd_compare(rnorm(200), rnorm(200, c(-2, 2)), permutations = 99, block = 1)$p.value, 0.05)
+  expect_lt(pd_compare(rnorm(200), rnorm(200, c(-2, 2)), 99, block = 1)$p.value, 0.05)
   shell <- normal_cloud(200, 3)
   shell <- shell / sqrt(rowSums(shell^2))
   result <- pd_compare(shell, normal_cloud(200, 3) / 2, permutations = 19, spacing = 0.3)

@@ -2,7 +2,8 @@ test_that("the band is the quantile of bootstrap densities' largest errors", {
   set.seed(1)
   x <- sort(rnorm(60))
   weights <- runif(60)
-  band <- attr(kde_band(x, 0.9, bandwidth = 0.4, weights = weights, replicates = 19, seed = 2), "band")
+  band <- attr(kde_band(x, 0.9, bandwidth = 0.4, weights = weights, replicates = 19, seed = 2),
+               "band")
   grid <- kde_grid(x, 0.4, weights = weights)
   errors <- apply(random_streams(19, 2), 2, function(stream) {
     rows <- floor(60 * with_stream(stream, runif(60))) + 1

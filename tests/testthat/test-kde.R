@@ -107,8 +107,8 @@ test_that("a list of clouds shares one bandwidth and grid", {
   expect_named(diagrams, levels(iris$Species))
   about <- attr(diagrams$setosa, "estimate")
   limits <- sapply(iris[1:2], range) + outer(c(-5, 5.499), about$bandwidth)
-  expect_equal(diagrams$virginica, kde_diagram(clouds$virginica[2:1], about$bandwidth, NULL, limits),
-               ignore_attr = TRUE)
+  expect_equal(diagrams$virginica, ignore_attr = TRUE,
+               kde_diagram(clouds$virginica[2:1], about$bandwidth, NULL, limits))
   expect_refusal(kde_diagram(list()), "empty list")
   expect_refusal(kde_diagram(list(faithful, "a")), "x[[2]]", fixed = TRUE)
 })

@@ -12,8 +12,10 @@ test_that("stacked, sorted, rounded and mostly zero rows are not time series", {
   set.seed(1)
   sorted <- function(x) x[order(x[, 1], x[, 2]), ]
   draws <- list(
-    function() sample_circles(100, 1:2), function() sample_circles(300, 1, matrix(5 * rnorm(12), 6)),
-    function() sorted(sample_circles(200)), function() sorted(round(normal_cloud(500) + rnorm(500))),
+    function() sample_circles(100, 1:2),
+    function() sample_circles(300, 1, matrix(5 * rnorm(12), 6)),
+    function() sorted(sample_circles(200)),
+    function() sorted(round(normal_cloud(500) + rnorm(500))),
     function() rbind(sorted(sample_circles(100)), sorted(sample_circles(100, 2))),
     function() cbind(rnorm(1000), rexp(1000) * (runif(1000) < 0.05))
   )

@@ -2,8 +2,9 @@ small_table <- function(...) simulate_table(n = c(100, 200), replicates = 12, se
 
 test_that("a replicate is what the single functions give on its stream", {
   table <- simulate_table(4, 300, replicates = 3, seed = 9)
+  shapes <- paper_shapes[c("distinct", "wide_distinct")]
   expected <- apply(random_streams(3, row_seed(9, 4, 300)), 2, function(stream) {
-    diagrams <- with_stream(stream, lapply(paper_shapes[c("distinct", "wide_distinct")], function(s) {
+    diagrams <- with_stream(stream, lapply(shapes, function(s) {
       kde_diagram(do.call(sample_circles, c(n = 300, s)), 0.1, 0.05)
     }))
     c(pd_distance(diagrams[[1]], diagrams[[2]], "bottleneck"),
@@ -11,7 +12,8 @@ test_that("a replicate is what the single functions give on its stream", {
       rst_wald(rst_fit(diagrams[[1]]), rst_fit(diagrams[[2]]))$differences)
   })
   replicates <- attr(table, "replicates")
-  expect_equal(unname(t(replicates[c("bottleneck", "wasserstein", "differences")])), unname(expected))
+  expect_equal(unname(t(replicates[c("bottleneck", "wasserstein", "differences")])),
+               unname(expected))
   expect_equal(table$wasserstein_q3, unname(quantile(expected[2, ], 0.75)))
   expect_equal(table$ratio_max, max(expected[1, ]) / max(expected[2, ]))
   expect_equal(table$rst_2, mean(expected[3, ] == 2))
