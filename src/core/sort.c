@@ -5,8 +5,14 @@
 
 enum { SMALL_BUCKET = 24, MOST_BITS = 11, POLLED_SIZE = 1 << 12 };
 
-static void insertion_sort(pd_keyed *entries, size_t count) {
+static void poll_at(pd_work *work, size_t i) {
+  if (i % (1 << 20) == (1 << 20) - 1)
+    pd_poll(work);
+}
+
+static void insertion_sort(pd_work *work, pd_keyed *entries, size_t count) {
   for (size_t i = 1; i < count; i++) {
+    poll_at(work, i);
     const pd_keyed entry = entries[i];
     size_t j = i;
     for (; j > 0 && entries[j - 1].key > entry.key; j--)
@@ -38,8 +44,10 @@ static void spread(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_t c
     end[((entries[i].key - low) >> shift) + 1]++;
   for (size_t b = 1; b < buckets; b++)
     end[b] += end[b - 1];
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++) {
+    poll_at(work, i);
     scratch[end[(entries[i].key - low) >> shift]++] = entries[i];
+  }
   memcpy(entries, scratch, count * sizeof *entries);
   for (size_t b = 0, start = 0; b < buckets; start = end[b++])
     if (end[b] - start > SMALL_BUCKET)
@@ -53,5 +61,5 @@ void pd_sort(pd_work *work, pd_keyed *entries, size_t count) {
     spread(work, entries, PD_NEW(work, pd_keyed, count), count);
     pd_release(work, mark);
   }
-  insertion_sort(entries, count);
+  insertion_sort(work, entries, count);
 }

@@ -75,18 +75,22 @@ static void run_body(pd_work *work, void *context) {
   current->result = current->body(work, current->args);
 }
 
+static void end_session(void *context) {
+  session *const current = context;
+  pd_work_free(&current->work);
+  current->work = (pd_work){0};
+}
+
 static SEXP run_session(void *context) {
   session *const current = context;
   const pd_status status = pd_run(&current->work, run_body, current);
+  /* R needs memory to raise the error. */
+  end_session(current);
   if (current->jumped)
     R_ContinueUnwind(current->unwind);
   if (status != PD_OK)
     call_package_function("abort_no_memory");
   return current->result;
-}
-
-static void end_session(void *context) {
-  pd_work_free(&((session *)context)->work);
 }
 
 SEXP pd_with_work(SEXP (*body)(pd_work *work, const SEXP *args), const SEXP *args) {
