@@ -27,7 +27,7 @@ distance_tables <- function(x, y, metric, call, arg = "x") {
 }
 
 read_matchable <- function(x, metric, arg, call) {
-  diagrams <- if (is_diagram_list(x)) read_diagrams(x, arg, call) else
+  diagrams <- if (is_diagram_list(x)) read_diagrams(lapply(x, from_plain), arg, call) else
     list(read_diagram(x, arg, call))
   for (diagram in diagrams) check_matchable(diagram, metric, arg, call)
   diagrams

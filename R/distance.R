@@ -91,13 +91,26 @@ describe_metric <- function(metric) {
 }
 
 read_pair <- function(x, y, metric, call) {
-  pair <- list(read_diagram(x, "x", call), read_diagram(y, "y", call))
+  pair <- list(read_diagram(from_plain(x), "x", call), read_diagram(from_plain(y), "y", call))
   if (!identical(attr(pair[[1L]], "superlevel"), attr(pair[[2L]], "superlevel"))) {
     check_same_direction(pair, call)
   }
   check_matchable(pair[[1L]], metric, "x", call)
   check_matchable(pair[[2L]], metric, "y", call)
   pair
+}
+
+# A bare matrix of births and deaths is what loops pass most, so it skips the general import. The
+# result still has to pass read_diagram(), and distances do not use its `essential` column.
+from_plain <- function(x) {
+  shape <- attributes(x)
+  plain <- is.double(x) && !is.object(x) && identical(shape$dim[-1L], 2L) &&
+    (is.null(shape$dimnames) || identical(shape$dimnames, list(NULL, c("birth", "death"))))
+  if (!plain) {
+    return(x)
+  }
+  new_pd_diagram(integer(shape$dim[1L]), c(x[, 1L], use.names = FALSE),
+                 c(x[, 2L], use.names = FALSE), logical(shape$dim[1L]), NA)
 }
 
 check_matchable <- function(diagram, metric, arg, call) {

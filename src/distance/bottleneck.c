@@ -3,10 +3,16 @@
  * By the Mendelsohn-Dulmage theorem a radius suffices if it does for each diagram alone, so the
  * distance is the larger answer of two one-sided problems. Sources are added from the longest
  * down, each by a search for an augmenting path that raises the radius only when it is stuck, and
- * the rest are left to the diagonal once the radius covers them. */
+ * the rest are left to the diagonal once the radius covers them. If that takes long,
+ * threshold.c takes over. Linear memory. */
 #include "distance/bottleneck.h"
 
+#include "distance/threshold.h"
+
 #include <string.h>
+
+/* Work is counted in lengths computed. */
+enum { SCAN_OVERHEAD = 200, WORK_PER_POINT = 300, FREE_WORK = 1500000 };
 
 typedef struct {
   pd_work *work;
@@ -15,7 +21,8 @@ typedef struct {
   int *target_of, *source_of;
   pd_reach reach;
   double radius;
-  unsigned scans;
+  double budget;
+  unsigned steps;
 } cover;
 
 static void flip_path(cover *self, int target) {
@@ -27,23 +34,24 @@ static void flip_path(cover *self, int target) {
   }
 }
 
+/* The path ends at a free target, or at a source that gives way and goes to the diagonal. */
 static void add_source(cover *self, int root) {
   pd_reach *const reach = &self->reach;
   const double *const diagonal = self->sources->diagonal;
   const int count = self->targets->count;
-  for (int k = 0; k < pd_fans(count) * PD_FAN; k++)
-    reach->key[k] = INFINITY;
-  memcpy(reach->seen, self->targets->weight, (size_t)pd_fans(count) * PD_FAN * sizeof(double));
-  for (int source = root;;) {
-    PD_DISPATCH(pd_widen)(self->cost, self->sources, source, self->targets, count, reach);
-    if (++self->scans % 64 == 0)
-      pd_poll(self->work);
-    /* No source in the search is nearer the diagonal than the root. */
-    if (reach->nearest >= diagonal[root]) {
-      self->radius = diagonal[root];
+  memset(reach->seen, 0, (size_t)count * sizeof *reach->seen);
+  for (int source = root, shortest = root; self->budget >= 0;) {
+    PD_DISPATCH(pd_widen)(self->cost, self->sources, source, source == root, self->targets, reach);
+    self->budget -= count + SCAN_OVERHEAD;
+    pd_tick(self->work, &self->steps);
+    shortest = source > shortest ? source : shortest;
+    self->radius = pd_larger(self->radius, pd_smaller(reach->nearest, diagonal[shortest]));
+    if (diagonal[shortest] <= self->radius) {
+      const int target = self->target_of[shortest];
+      self->target_of[shortest] = PD_UNMATCHED;
+      flip_path(self, target);
       return;
     }
-    self->radius = reach->nearest > self->radius ? reach->nearest : self->radius;
     if (reach->nearest_free <= self->radius) {
       const int target = PD_DISPATCH(pd_locate)(reach->key, reach->busy, reach->nearest_free);
       reach->busy[target] = INFINITY;
@@ -56,22 +64,57 @@ static void add_source(cover *self, int root) {
   }
 }
 
-static double cover_sources(pd_work *work, const pd_cost *cost, const pd_side *sources,
-                            const pd_side *targets, double radius, int *target_of) {
+/* Starts from the pairs in `source_of`, which it changes, and raises `radius` as far as is needed.
+ * Returns false if that takes too much work. */
+static bool cover_sources(pd_work *work, const pd_cost *cost, const pd_side *sources,
+                          const pd_side *targets, double *radius, int *target_of, int *source_of) {
   const size_t size = (size_t)pd_fans(targets->count) * PD_FAN;
   double *const values = PD_NEW_ZERO(work, double, 4 * size);
-  cover self = {work,
-                cost,
-                sources,
-                targets,
-                target_of,
-                PD_NEW(work, int, targets->count),
-                .reach = {values, values + size, values + 2 * size, values + 3 * size, 0, 0},
-                .radius = radius};
-  memset(target_of, PD_UNMATCHED, (size_t)sources->count * sizeof *target_of);
-  for (int i = 0; i < sources->count && sources->diagonal[i] > self.radius; i++)
-    add_source(&self, i);
-  return self.radius;
+  cover self = {work, cost, sources, targets, .radius = *radius};
+  self.target_of = memset(target_of, PD_UNMATCHED, (size_t)sources->count * sizeof *target_of);
+  self.source_of = source_of;
+  self.reach = (pd_reach){values, values + size, values + 2 * size, values + 3 * size, 0, 0};
+  self.budget = FREE_WORK + WORK_PER_POINT * ((double)sources->count + targets->count);
+  memcpy(self.reach.seen, targets->weight, size * sizeof *values);
+  for (int j = 0; j < targets->count; j++)
+    if (source_of[j] != PD_UNMATCHED) {
+      target_of[source_of[j]] = j;
+      self.reach.busy[j] = INFINITY;
+    }
+  for (int i = 0; i < sources->count && sources->diagonal[i] > self.radius && self.budget >= 0; i++)
+    if (target_of[i] == PD_UNMATCHED)
+      add_source(&self, i);
+  *radius = self.radius;
+  return self.budget >= 0;
+}
+
+static pd_link *diagonal_links(pd_work *work, const pd_side *side) {
+  pd_link *const links = PD_NEW(work, pd_link, side->count);
+  for (int i = 0; i < side->count; i++)
+    links[i] = (pd_link){PD_UNMATCHED, side->diagonal[i]};
+  return links;
+}
+
+static void read_links(const pd_link *links, const pd_side *sources, const pd_side *targets,
+                       int *target_of) {
+  for (int i = 0; i < sources->count; i++)
+    target_of[sources->first[i]] =
+        links[i].target == PD_UNMATCHED ? PD_UNMATCHED : targets->first[links[i].target];
+}
+
+/* Both covers by way of the index. The second starts from the pairs of the first. */
+static double cover_large(pd_work *work, const pd_cost *cost, const pd_points *x,
+                          const pd_points *y, double radius, int *forth, int *back) {
+  pd_side a = pd_new_side(work, x, cost, PD_INDEXED), b = pd_new_side(work, y, cost, PD_INDEXED);
+  pd_link *const from_a = diagonal_links(work, &a), *const from_b = diagonal_links(work, &b);
+  radius = pd_search_threshold(work, cost, &b, &a, radius, from_b);
+  for (int j = 0; j < b.count; j++)
+    if (from_b[j].target != PD_UNMATCHED && from_b[j].length < a.diagonal[from_b[j].target])
+      from_a[from_b[j].target] = (pd_link){j, from_b[j].length};
+  radius = pd_search_threshold(work, cost, &a, &b, radius, from_a);
+  read_links(from_a, &a, &b, forth);
+  read_links(from_b, &b, &a, back);
+  return radius;
 }
 
 /* Changes `partner`, which covers the long points of x, so that it also covers all that `back`
@@ -96,8 +139,14 @@ double pd_bottleneck(pd_work *work, const pd_points *x, const pd_points *y, doub
   const pd_side a = pd_new_side(work, x, &cost, 0), b = pd_new_side(work, y, &cost, 0);
   int *const forth = partner ? partner : PD_NEW(work, int, x->count);
   int *const back = PD_NEW(work, int, y->count);
-  double radius = cover_sources(work, &cost, &b, &a, 0, back);
-  radius = cover_sources(work, &cost, &a, &b, radius, forth);
+  int *const owner = PD_NEW(work, int, y->count);
+  double radius = 0;
+  memset(forth, PD_UNMATCHED, (size_t)x->count * sizeof *forth);
+  const bool quick = cover_sources(work, &cost, &b, &a, &radius, back, forth) &&
+                     cover_sources(work, &cost, &a, &b, &radius, forth,
+                                   memcpy(owner, back, (size_t)y->count * sizeof *back));
+  if (!quick)
+    radius = cover_large(work, &cost, x, y, radius, forth, back);
   if (partner)
     merge_covers(work, partner, x->count, back, y->count);
   pd_release(work, mark);

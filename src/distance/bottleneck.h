@@ -14,10 +14,10 @@ typedef struct {
   double nearest, nearest_free;
 } pd_reach;
 
-/* Adds a source to the search among the first `count` targets. */
+/* Adds a source to the search. A root starts the keys afresh. */
 PD_DECLARE_KERNEL(void, pd_widen,
-                  (const pd_cost *cost, const pd_side *sources, int source, const pd_side *targets,
-                   int count, pd_reach *reach));
+                  (const pd_cost *cost, const pd_side *sources, int source, bool is_root,
+                   const pd_side *targets, pd_reach *reach));
 
 /* The first target whose key plus `barrier` is `least`. */
 PD_DECLARE_KERNEL(int, pd_locate, (const double *key, const double *barrier, double least));

@@ -2,14 +2,16 @@
 #include "distance/bottleneck.h"
 
 PD_INLINE void distance_widen(pd_cost_form form, const pd_cost *cost, const pd_side *sources,
-                              int source, const pd_side *targets, int count, pd_reach *reach) {
+                              int source, bool is_root, const pd_side *targets, pd_reach *reach) {
   const distance_probe probe =
       distance_probe_at(form, cost, sources->birth[source], sources->death[source]);
   const double *const birth = targets->birth, *const death = targets->death;
   const pd_reach at = *reach;
+  const int count = targets->count;
+  const vd forget = vd_set(is_root ? INFINITY : 0);
   vd nearest = vd_set(INFINITY), nearest_free = nearest;
   for (int k = 0; k < count; k += VD) {
-    const vd seen = vd_load(at.seen + k), old = vd_load(at.key + k);
+    const vd seen = vd_load(at.seen + k), old = vd_max(vd_load(at.key + k), forget);
     const vd length = distance_to_points(&probe, birth + k, death + k) + seen;
     const vd best = vd_min(length, old);
     vd_store(at.from + k, distance_if_less(length, old, vd_set(source), vd_load(at.from + k)));
@@ -22,9 +24,9 @@ PD_INLINE void distance_widen(pd_cost_form form, const pd_cost *cost, const pd_s
 }
 
 PD_KERNEL(void, pd_widen)
-(const pd_cost *cost, const pd_side *sources, int source, const pd_side *targets, int count,
+(const pd_cost *cost, const pd_side *sources, int source, bool is_root, const pd_side *targets,
  pd_reach *reach) {
-  DISTANCE_BY_FORM(cost, distance_widen, cost, sources, source, targets, count, reach);
+  DISTANCE_BY_FORM(cost, distance_widen, cost, sources, source, is_root, targets, reach);
 }
 
 PD_KERNEL(int, pd_locate)(const double *key, const double *barrier, double least) {

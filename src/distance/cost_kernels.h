@@ -154,3 +154,9 @@ PD_KERNEL(void, pd_length_costs)(const pd_cost *cost, double *values, int count)
   for (int k = 0; k < count; k += VD)
     vd_store(values + k, distance_power(vd_load(values + k) / cost->scale, cost->p));
 }
+
+PD_KERNEL(void, pd_reweigh_leaf)(pd_side *side, int leaf) {
+  const int group = leaf / PD_FAN;
+  side->leaf.weight[leaf] = distance_least(side->weight + leaf * PD_FAN, PD_FAN);
+  side->group.weight[group] = distance_least(side->leaf.weight + group * PD_FAN, PD_FAN);
+}

@@ -18,12 +18,8 @@ static bool comes_first(const pd_points *x, const pd_points *y) {
   return order <= 0;
 }
 
-static double larger(double a, double b) {
-  return a > b ? a : b;
-}
-
 static double ground_length(double across, double up, double norm) {
-  const double longer = larger(across, up), shorter = across > up ? up : across;
+  const double longer = pd_larger(across, up), shorter = across > up ? up : across;
   if (isinf(norm) || shorter == 0 || isinf(longer))
     return longer;
   if (norm == 1)
@@ -79,7 +75,7 @@ static void pair_points(pd_work *work, const pd_points *x, const pd_points *y, d
 static double longest_pair(const pd_matching *matching) {
   double longest = 0;
   for (size_t k = 0; k < matching->count; k++)
-    longest = larger(matching->pairs[k].length, longest);
+    longest = pd_larger(matching->pairs[k].length, longest);
   return longest;
 }
 
@@ -120,7 +116,8 @@ double pd_distance(pd_work *work, const pd_prepared *x, const pd_prepared *y, do
   if (isfinite(distance) && isinf(p)) {
     const pd_points *const a = &x->points, *const b = &y->points;
     const bool ordered = comes_first(a, b);
-    distance = larger(distance, pd_bottleneck(work, ordered ? a : b, ordered ? b : a, norm, NULL));
+    distance =
+        pd_larger(distance, pd_bottleneck(work, ordered ? a : b, ordered ? b : a, norm, NULL));
   } else if (isfinite(distance)) {
     distance = pd_match(work, x, y, p, norm, &matching);
   }

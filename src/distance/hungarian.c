@@ -8,9 +8,14 @@
  * index only in the boxes that could shorten the path. Linear memory; cubic time at worst. */
 #include "distance/hungarian.h"
 
+#include <float.h>
 #include <string.h>
 
-enum { NONE = -1, SCANS_PER_POLL = 64 };
+/* GROWTH is the factor by which a search's radius or patience grows when it was too small. */
+enum { NONE = -1, GROWTH = 16 };
+
+/* A search's radius follows the longest of the recent paths. */
+static const double RADIUS_MARGIN = 4, RADIUS_DECAY = 0.95, LEAST_RADIUS = 1e-3;
 
 /* Path lengths that differ by less than this share of the largest dual are tied. */
 static const double TIE = 0x1p-50;
@@ -39,13 +44,9 @@ typedef struct {
   int leaving; /* the source that goes to the diagonal at the end of the path, if one does */
   pd_frontier frontier;
   double radius; /* how far a search with an index looks at first */
-  double largest_dual, budget;
-  unsigned scans;
+  double largest_dual, scans, budget;
+  unsigned steps;
 } pass;
-
-static double larger(double a, double b) {
-  return a > b ? a : b;
-}
 
 static void fill(double *values, int count, double value) {
   for (int k = 0; k < count; k++)
@@ -122,23 +123,27 @@ static void reach(pass *self, int source, double length) {
     frontier->end = NONE;
     self->leaving = source;
   }
-  PD_DISPATCH(pd_scan)(self->cost, sources, source, length + weight, self->targets, frontier);
-  if (++self->scans % SCANS_PER_POLL == 0)
-    pd_poll(self->work);
+  PD_DISPATCH(pd_relax)(self->cost, sources, source, length + weight, self->targets, frontier);
+  pd_tick(self->work, &self->steps);
 }
 
-/* A settled target gets an infinite weight, which hides it from the rest of the search. */
-static void search(pass *self, int root, double radius) {
+/* A settled target gets an infinite weight, which hides it from the rest of the search. Gives
+ * up, and returns false, on reaching more than `patience` sources. */
+static bool search(pass *self, int root, double patience) {
   pd_frontier *const frontier = &self->frontier;
   pd_side *const targets = self->targets;
   const double tie = TIE * self->largest_dual;
-  frontier->limit = radius;
+  frontier->limit = targets->groups ? self->radius : INFINITY;
   frontier->end = self->leaving = NONE;
   self->reached_count = self->settled_count = 0;
   self->via_target[root] = 0;
   reach(self, root, 0);
   for (int j; (j = frontier->nearest) != NONE && frontier->key[j] + tie < frontier->limit;) {
     const double length = frontier->key[j];
+    if (self->reached_count > patience) {
+      frontier->limit = self->settled->length;
+      return false;
+    }
     const int reached_before = self->reached_count;
     self->settled[self->settled_count++] = (visit){j, length, targets->weight[j]};
     targets->weight[j] = INFINITY;
@@ -154,6 +159,7 @@ static void search(pass *self, int root, double radius) {
     if (self->reached_count == reached_before)
       PD_DISPATCH(pd_find_nearest)(targets, frontier);
   }
+  return true;
 }
 
 /* Moves as many copies as the path can carry. */
@@ -188,30 +194,32 @@ static void augment(pass *self, int root) {
 static void update_weights(pass *self) {
   const double limit = self->frontier.limit;
   for (const visit *v = self->settled; v < self->settled + self->settled_count; v++)
-    self->targets->weight[v->point] = v->weight + larger(limit - v->length, 0);
+    self->targets->weight[v->point] = v->weight + pd_larger(limit - v->length, 0);
   for (const visit *v = self->reached + 1; v < self->reached + self->reached_count; v++)
-    self->sources->weight[v->point] = v->weight - larger(limit - v->length, 0);
+    self->sources->weight[v->point] = v->weight - pd_larger(limit - v->length, 0);
   const double dual = limit - self->reached->weight;
   self->sources->weight[self->reached->point] = -dual;
-  self->largest_dual = larger(fabs(dual), self->largest_dual);
+  self->largest_dual = pd_larger(fabs(dual), self->largest_dual);
 }
 
-/* A search that finds no path within its radius still moves the duals that far. */
-static void send(pass *self, int root) {
-  search(self, root, self->targets->groups ? self->radius : INFINITY);
+/* Returns false if the search lost patience. One that finds no path within its radius still moves
+ * the duals that far, and the next looks farther. */
+static bool send(pass *self, int root, double patience) {
+  const bool finished = search(self, root, patience);
   update_weights(self);
-  const double limit = self->frontier.limit;
-  if (self->frontier.end != NONE || self->leaving != NONE) {
+  if (finished && (self->frontier.end != NONE || self->leaving != NONE)) {
     augment(self, root);
-    self->radius = isinf(self->radius) ? 4 * limit : larger(4 * limit, 0.95 * self->radius);
-    self->radius = larger(self->radius, 1e-9 * self->largest_dual + 1e-300);
-  } else {
-    self->radius *= 16;
+    const double recent = isinf(self->radius) ? 0 : RADIUS_DECAY * self->radius;
+    const double least = LEAST_RADIUS * self->largest_dual + DBL_MIN;
+    self->radius = pd_larger(pd_larger(RADIUS_MARGIN * self->frontier.limit, recent), least);
+  } else if (finished) {
+    self->radius *= GROWTH;
   }
   for (int k = 0; k < self->reached_count; k++)
     self->via_target[self->reached[k].point] = NONE;
   clear_frontier(&self->frontier, self->targets);
-  self->budget -= self->reached_count;
+  self->scans += self->reached_count;
+  return finished;
 }
 
 static bool is_waiting(const pass *self, int source) {
@@ -219,16 +227,46 @@ static bool is_waiting(const pass *self, int source) {
          self->sources->diagonal[source] + self->sources->weight[source] > 0;
 }
 
-static bool send_all(pass *self) {
+/* Lists the waiting sources in a fixed, scrambled order. In the order of their places they would
+ * push each other along. */
+static int list_waiting(const pass *self, int *queue) {
+  int count = 0;
+  for (int i = 0; i < self->sources->count; i++) {
+    if (!is_waiting(self, i))
+      continue;
+    const uint32_t hash = (uint32_t)i * 2654435761U;
+    const uint64_t place = (uint64_t)(hash ^ hash << 13) * (uint64_t)(count + 1) >> 32;
+    queue[count] = i;
+    queue[count++] = queue[place];
+    queue[place] = i;
+  }
+  return count;
+}
+
+/* A long search leaves a large tight tree that later ones must cross, so with an index long
+ * searches are put off until the short ones are done. Without one, the cost of a pass grows so
+ * steeply that its start tells whether it will keep within the budget. */
+static bool send_all(pass *self, bool is_first) {
+  const bool indexed = self->targets->groups;
   self->frontier = new_frontier(self->work, self->targets, self->target_spare);
   self->radius = INFINITY;
   pd_weigh_boxes(self->targets);
-  for (int i = 0; i < self->sources->count; i++)
-    while (is_waiting(self, i)) {
-      if (self->budget < 0)
-        return false;
-      send(self, i);
+  int *const queue = PD_NEW(self->work, int, self->sources->count);
+  double patience = indexed ? GROWTH : INFINITY;
+  for (int waiting = list_waiting(self, queue), deferred; waiting; waiting = deferred) {
+    deferred = 0;
+    for (int k = 0; k < waiting; k++) {
+      const double done = is_first && !indexed ? (k + 1.0) / waiting : 1;
+      for (bool patient = true; patient && is_waiting(self, queue[k]);) {
+        if (self->scans > self->budget * (0.1 + 0.9 * done * done * done * done))
+          return false;
+        patient = send(self, queue[k], patience);
+      }
+      if (is_waiting(self, queue[k]))
+        queue[deferred++] = queue[k];
     }
+    patience *= GROWTH;
+  }
   return true;
 }
 
@@ -264,8 +302,8 @@ static void list_partners(pass *self, int *partner) {
   }
 }
 
-bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, double budget,
-                  int *partner) {
+bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, const int *mate,
+                  double budget, int *partner) {
   const size_t mark = pd_mark(work), size = (size_t)(x->count > y->count ? x->count : y->count);
   int *const integers = PD_NEW(work, int, 5 * size);
   pass self = {.work = work, .cost = cost, .sources = x, .targets = y, .budget = budget};
@@ -281,11 +319,18 @@ bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, do
   for (int i = 0; i < x->count; i++)
     copies += (size_t)x->copies[i];
   self.flows = PD_NEW(work, flow, copies);
+  for (int i = 0; mate && i < x->count; i++) {
+    self.largest_dual = pd_larger(fabs(x->weight[i]), self.largest_dual);
+    if (mate[i] == PD_UNMATCHED)
+      continue;
+    add_flow(&self, i, mate[i], 1);
+    self.source_spare[i] = self.target_spare[mate[i]] = 0;
+  }
 
-  bool solved = send_all(&self);
+  bool solved = send_all(&self, true);
   if (solved) {
     turn_round(&self);
-    solved = send_all(&self);
+    solved = send_all(&self, false);
   }
   if (solved)
     list_partners(&self, partner);

@@ -4,11 +4,12 @@
 
 #include "distance/side.h"
 
-/* Minimises the total cost, starting from the weights of y, which must be at least minus its
- * diagonal costs. Sets `partner` as pd_wasserstein() does, or gives up and returns false once it
- * has scanned `budget` points. The weights of both sides are changed either way. */
-bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, double budget,
-                  int *partner);
+/* Minimises the total cost, starting from the weights of both sides, under which no pair has a
+ * negative slack. `mate` is NULL or gives tight pairs to start from, as pd_read_auction() does.
+ * Sets `partner` as pd_wasserstein() does, or gives up and returns false if it needs more than
+ * about `budget` scans. The weights are changed either way. */
+bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, const int *mate,
+                  double budget, int *partner);
 
 /* What a search knows of the side that it looks at, the targets. */
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
 } pd_frontier;
 
 /* Extends the paths through one source. `offset` is the length up to it plus its weight. */
-PD_DECLARE_KERNEL(void, pd_scan,
+PD_DECLARE_KERNEL(void, pd_relax,
                   (const pd_cost *cost, const pd_side *sources, int source, double offset,
                    const pd_side *targets, pd_frontier *frontier));
 

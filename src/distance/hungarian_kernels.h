@@ -94,7 +94,7 @@ PD_INLINE void distance_scan(pd_cost_form form, const pd_cost *cost, const pd_si
   distance_find_nearest(targets, frontier);
 }
 
-PD_KERNEL(void, pd_scan)
+PD_KERNEL(void, pd_relax)
 (const pd_cost *cost, const pd_side *sources, int source, double offset, const pd_side *targets,
  pd_frontier *frontier) {
   DISTANCE_BY_FORM(cost, distance_scan, cost, sources, source, offset, targets, frontier);

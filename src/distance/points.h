@@ -40,12 +40,25 @@ static inline int pd_compare_points(const pd_points *x, int i, const pd_points *
   return (x->death[i] > y->death[j]) - (x->death[i] < y->death[j]);
 }
 
+static inline bool pd_repeats_previous(const pd_points *points, int i) {
+  return points->birth[i] == points->birth[i - 1] && points->death[i] == points->death[i - 1];
+}
+
+static inline double pd_larger(double a, double b) {
+  return a > b ? a : b;
+}
+
+static inline double pd_smaller(double a, double b) {
+  return a < b ? a : b;
+}
+
 /* The distance to the diagonal, in gaps. */
 static inline double pd_gap_factor(double norm) {
   return isinf(norm) ? 1 : exp2(1 / norm);
 }
 
-/* Both solvers set partner[i] to the point of y that point i of x goes to, or to PD_UNMATCHED. */
+/* Both solvers set partner[i] to the point of y that point i of x goes to, or to PD_UNMATCHED.
+ * For pd_wasserstein(), x has no more points than y. */
 void pd_wasserstein(pd_work *work, const pd_points *x, const pd_points *y, double p, double norm,
                     int *partner);
 

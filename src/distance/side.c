@@ -49,7 +49,7 @@ static void split_cell(pd_work *work, const sorted_twice *cell, int start, int e
 static void order_in_space(pd_work *work, const pd_points *points, int *items, int count) {
   const size_t mark = pd_mark(work);
   const sorted_twice cell = {{points->birth, points->death},
-                             {PD_NEW(work, int, count), items},
+                             {PD_NEW(work, int, count), PD_NEW(work, int, count)},
                              PD_NEW(work, int, count),
                              PD_NEW(work, bool, points->count)};
   pd_keyed *const entries = PD_NEW(work, pd_keyed, count);
@@ -61,6 +61,7 @@ static void order_in_space(pd_work *work, const pd_points *points, int *items, i
       cell.order[axis][k] = (int)entries[k].item;
   }
   split_cell(work, &cell, 0, count);
+  memcpy(items, cell.order[0], (size_t)count * sizeof *items);
   pd_release(work, mark);
 }
 
@@ -95,16 +96,12 @@ void pd_weigh_boxes(pd_side *side) {
   fan_extremes(side->leaf.weight, pd_fans(side->count), 1, side->group.weight);
 }
 
-static bool repeats_previous(const pd_points *points, int i) {
-  return points->birth[i] == points->birth[i - 1] && points->death[i] == points->death[i - 1];
-}
-
 pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost, int options) {
   const bool merge = options & PD_MERGE_REPEATS;
   pd_side side = {.first = PD_NEW(work, int, 2 * (size_t)points->count)};
   side.copies = side.first + points->count;
   for (int i = 0; i < points->count; i++)
-    if (!merge || i == 0 || !repeats_previous(points, i))
+    if (!merge || i == 0 || !pd_repeats_previous(points, i))
       side.first[side.count++] = i;
   if (options & PD_INDEXED)
     order_in_space(work, points, side.first, side.count);
@@ -118,7 +115,7 @@ pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost,
   for (int k = 0; k < side.count; k++) {
     const int i = side.first[k];
     int end = i + 1;
-    while (merge && end < points->count && repeats_previous(points, end))
+    while (merge && end < points->count && pd_repeats_previous(points, end))
       end++;
     side.copies[k] = end - i;
     side.birth[k] = points->birth[i];
@@ -134,6 +131,7 @@ pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost,
     side.groups = pd_fans(pd_fans(side.count));
     side.leaf = enclose(work, &singles, side.count);
     side.group = enclose(work, &side.leaf, pd_fans(side.count));
+    side.group_bound = PD_NEW(work, double, pd_fans(side.groups) * PD_FAN);
   }
   return side;
 }

@@ -26,7 +26,7 @@ enum { PD_FAN = 32, PD_WIDEST_VECTOR = 8 };
 
 typedef struct {
   double *low_birth, *high_birth, *low_death, *high_death;
-  double *weight; /* at most the least weight inside; it may lag behind weights that rise */
+  double *weight; /* at most the least weight inside */
 } pd_boxes;
 
 /* The arrays of doubles are padded to whole leaves, with infinite weights. */
@@ -38,6 +38,7 @@ typedef struct {
   int *copies;      /* how many points, from that one on, this one stands for */
   int groups;       /* 0 if there is no index */
   pd_boxes leaf, group;
+  double *group_bound; /* scratch for a search */
 } pd_side;
 
 static inline int pd_fans(int count) {
@@ -51,6 +52,22 @@ pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost,
 
 /* Brings the boxes' weights up to date, as is needed once any weight has fallen. */
 void pd_weigh_boxes(pd_side *side);
+
+/* The same for one leaf and its group. */
+PD_DECLARE_KERNEL(void, pd_reweigh_leaf, (pd_side * side, int leaf));
+
+static inline void pd_raise_weight(pd_side *side, int point, double weight) {
+  const bool was_least = side->weight[point] <= side->leaf.weight[point / PD_FAN];
+  side->weight[point] = weight;
+  if (was_least)
+    PD_DISPATCH(pd_reweigh_leaf)(side, point / PD_FAN);
+}
+
+/* Counts a step that looks at a side once, and polls after every few. */
+static inline void pd_tick(pd_work *work, unsigned *steps) {
+  if (++*steps % 32 == 0)
+    pd_poll(work);
+}
 
 /* Turns lengths into costs, in place. The array is padded to whole vectors. */
 PD_DECLARE_KERNEL(void, pd_length_costs, (const pd_cost *cost, double *values, int count));

@@ -2,6 +2,7 @@
 #include "entry/distance.h"
 
 #include "core/parallel.h"
+#include "core/sort.h"
 #include "distance/distance.h"
 
 typedef struct {
@@ -139,6 +140,11 @@ static SEXP matching_body(pd_work *work, const SEXP *args) {
   const double distance =
       pd_match(work, x, prepare(work, args[1], how.dimension[0]), how.p, how.norm, &matching);
 
+  pd_keyed *const costliest_first = PD_NEW(work, pd_keyed, matching.count);
+  for (size_t k = 0; k < matching.count; k++)
+    costliest_first[k] = (pd_keyed){~pd_key(matching.pairs[k].length), k};
+  pd_sort(work, costliest_first, matching.count);
+
   const R_xlen_t count = (R_xlen_t)matching.count;
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"x", "y", "cost", "distance", ""}));
   int *const x_row = INTEGER(SET_VECTOR_ELT(result, 0, Rf_allocVector(INTSXP, count)));
@@ -146,9 +152,10 @@ static SEXP matching_body(pd_work *work, const SEXP *args) {
   double *const cost = REAL(SET_VECTOR_ELT(result, 2, Rf_allocVector(REALSXP, count)));
   SET_VECTOR_ELT(result, 3, Rf_ScalarReal(distance));
   for (R_xlen_t k = 0; k < count; k++) {
-    x_row[k] = row_number(matching.pairs[k].x);
-    y_row[k] = row_number(matching.pairs[k].y);
-    cost[k] = matching.pairs[k].length;
+    const pd_pair pair = matching.pairs[costliest_first[k].item];
+    x_row[k] = row_number(pair.x);
+    y_row[k] = row_number(pair.y);
+    cost[k] = pair.length;
   }
   UNPROTECT(1);
   return result;

@@ -4,9 +4,9 @@
 
 #include "entry/entry.h"
 
-SEXP distance_call(SEXP x, SEXP y, SEXP metric);
-SEXP distance_pairs_call(SEXP xs, SEXP ys, SEXP metric, SEXP range, SEXP seconds);
-SEXP matching_call(SEXP x, SEXP y, SEXP metric);
+SEXP distance_call(SEXP x, SEXP y, SEXP how);
+SEXP distance_pairs_call(SEXP xs, SEXP ys, SEXP how, SEXP range, SEXP seconds);
+SEXP matching_call(SEXP x, SEXP y, SEXP how);
 #define PD_DISTANCE_CALLS PD_CALL(distance, 3), PD_CALL(distance_pairs, 5), PD_CALL(matching, 3),
 
 #endif

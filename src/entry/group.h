@@ -4,6 +4,9 @@
 
 #include "entry/entry.h"
 
-#define PD_GROUP_CALLS
+SEXP joint_loss_call(SEXP list);
+SEXP permuted_losses_call(SEXP list, SEXP streams);
+SEXP all_losses_call(SEXP list, SEXP count);
+#define PD_GROUP_CALLS PD_CALL(joint_loss, 1), PD_CALL(permuted_losses, 2), PD_CALL(all_losses, 2),
 
 #endif
