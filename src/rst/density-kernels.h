@@ -2,14 +2,14 @@
 #include "rst/density.h"
 #include "rst/floats.h"
 
-enum { RST_ROW_BLOCK = 8 };
+enum { RST_ROW_BLOCK = 8, RST_KERNEL_REACH = 26 };
 
 /* One source's kernel along the knots, cut off before a product of two could be subnormal. */
 PD_INLINE void rst_kernel_along(const double *knot, size_t count, double at, double weight,
                                 double *kernel) {
   for (size_t i = 0; i < count; i += VD) {
-    const vd gap = vd_load(knot + i) - at, exponent = -0.5 * gap * gap;
-    vd_store(kernel + i, vd_select((vl)(exponent > -340), weight * vd_exp(exponent), vd_set(0)));
+    const vd gap = vd_load(knot + i) - at, value = weight * vd_exp(-0.5 * gap * gap);
+    vd_store(kernel + i, vd_select((vl)(vd_abs(gap) < (double)RST_KERNEL_REACH), value, vd_set(0)));
   }
 }
 
@@ -44,13 +44,17 @@ PD_INLINE bool rst_box_is_within(const rst_box *box, vd x, double y, vd square) 
   return vd_less_bits(dx * dx + dy * dy, square);
 }
 
-/* The log density where its sum would underflow, from the sources that are nearly the nearest. */
-PD_INLINE vd rst_far_log_density(const rst_sources *sources, vd x, double y) {
+/* The log density where its sum would underflow, from the sources that are nearly the nearest.
+ * `hint` is a source that was nearest to the knots before, and is updated. */
+PD_INLINE vd rst_far_log_density(const rst_sources *sources, vd x, double y, size_t *hint) {
   const double margin = 40;
-  vd nearest = vd_set(INFINITY), sum = vd_set(0);
-  for (size_t s = 0; s < sources->count; s += RST_SOURCE_BLOCK)
-    nearest = vd_min(nearest, rst_square_to_source(sources, s, x, y));
+  vd nearest = rst_square_to_source(sources, *hint, x, y), sum = vd_set(0);
   for (size_t start = 0; start < sources->count; start += RST_SOURCE_BLOCK) {
+    if (start % RST_SOURCE_GROUP == 0 &&
+        !rst_box_is_within(&sources->group_box[start / RST_SOURCE_GROUP], x, y, nearest + margin)) {
+      start += RST_SOURCE_GROUP - RST_SOURCE_BLOCK;
+      continue;
+    }
     if (!rst_box_is_within(&sources->box[start / RST_SOURCE_BLOCK], x, y, nearest + margin))
       continue;
     for (size_t s = start; s < start + RST_SOURCE_BLOCK && s < sources->count; s++) {
@@ -58,6 +62,7 @@ PD_INLINE vd rst_far_log_density(const rst_sources *sources, vd x, double y) {
       if (vd_less_bits(square, nearest)) {
         sum *= vd_exp(0.5 * vd_min(square - nearest, vd_set(0)));
         nearest = vd_min(nearest, square);
+        *hint = s;
       }
       if (vd_less_bits(square, nearest + margin))
         sum += sources->weight[s] * vd_exp(0.5 * (nearest - square));
@@ -75,21 +80,28 @@ PD_KERNEL(void, rst_fill_rows)
   double *const total = PD_NEW_ZERO(work, double, height *columns);
   double *const along_x = PD_NEW(work, double, RST_SOURCE_BLOCK *columns);
   double *const along_y = PD_NEW(work, double, RST_SOURCE_BLOCK *height);
-  for (size_t s = 0, held = 0; s < sources->count; s++) {
+  size_t held = 0;
+  for (size_t s = 0; s < sources->count; s++) {
+    if (sources->at[1][s] < y[0] - RST_KERNEL_REACH ||
+        sources->at[1][s] > y[rows - 1] + RST_KERNEL_REACH)
+      continue;
     rst_kernel_along(x, columns, sources->at[0][s], 1, along_x + held * columns);
     rst_kernel_along(y, height, sources->at[1][s], sources->weight[s], along_y + held * height);
-    if (++held == RST_SOURCE_BLOCK || s + 1 == sources->count) {
+    if (++held == RST_SOURCE_BLOCK) {
       rst_add_products(along_x, columns, along_y, height, held, total);
       held = 0;
       pd_poll(work);
     }
   }
-  for (size_t row = 0; row < rows; row++)
-    for (size_t column = 0; column < columns; column += VD) {
+  rst_add_products(along_x, columns, along_y, height, held, total);
+  size_t hint = 0;
+  for (size_t column = 0; column < columns; column += VD)
+    for (size_t row = 0; row < rows; row++) {
       const vd sum = vd_load(total + row * columns + column);
       const bool far = vd_less_bits(sum, vd_set(1e-140));
       rst_narrow(density->value + (first_row + row) * columns + column,
-                 far ? rst_far_log_density(sources, vd_load(x + column), y[row]) : rst_vd_log(sum));
+                 far ? rst_far_log_density(sources, vd_load(x + column), y[row], &hint)
+                     : rst_vd_log(sum));
       if (far && sources->count > 8 * RST_SOURCE_BLOCK)
         pd_poll(work);
     }

@@ -11,7 +11,7 @@
 
 #include <math.h>
 
-enum { MOST_KNOTS = 2048, MERGED_ABOVE = 512, ROWS_PER_TASK = 64 };
+enum { MERGED_ABOVE = 512, ROWS_PER_TASK = 64 };
 
 /* In bandwidths. */
 static const double SPACING = 0.3, FINE_REACH = 1.5, GROWTH = 0.3, REACH = 12, LONG_AXIS = 14,
@@ -22,7 +22,9 @@ static double spacing_at(double distance) {
 }
 
 static bool place_knots(pd_work *work, const double *at, size_t count, rst_knots *knots) {
-  knots->knot = PD_NEW(work, double, MOST_KNOTS + RST_LANES);
+  /* Each isolated point of a heavy tail takes some fifty knots, and large diagrams have more. */
+  const size_t most = count < 400000 ? 2048 + count / 64 : 8192;
+  knots->knot = PD_NEW(work, double, most + RST_LANES);
   const size_t mark = pd_mark(work);
   pd_keyed *const order = PD_NEW(work, pd_keyed, count);
   for (size_t i = 0; i < count; i++)
@@ -31,7 +33,7 @@ static bool place_knots(pd_work *work, const double *at, size_t count, rst_knots
   const double end = at[order[count - 1].item] + REACH;
   double knot = -REACH;
   size_t next = 0, placed = 0;
-  while (placed < MOST_KNOTS && (knots->knot[placed++] = knot) < end) {
+  while (placed < most && (knots->knot[placed++] = knot) < end) {
     while (next < count && at[order[next].item] < knot)
       next++;
     const double behind = next ? spacing_at(knot - at[order[next - 1].item]) : INFINITY;
@@ -43,7 +45,7 @@ static bool place_knots(pd_work *work, const double *at, size_t count, rst_knots
   knots->count = placed;
   for (size_t i = placed; i < rst_padded(placed); i++)
     knots->knot[i] = knot;
-  return placed < MOST_KNOTS;
+  return placed < most;
 }
 
 static void index_knots(pd_work *work, rst_knots *knots) {
@@ -97,16 +99,18 @@ static rst_sources merge_sources(pd_work *work, const rst_sources *all) {
   return merged;
 }
 
-static void box_sources(pd_work *work, rst_sources *sources) {
-  sources->box = PD_NEW(work, rst_box, sources->count / RST_SOURCE_BLOCK + 1);
-  for (size_t i = 0; i < sources->count; i++) {
-    rst_box *const box = &sources->box[i / RST_SOURCE_BLOCK];
-    for (int axis = 0; axis < 2; axis++) {
-      const double at = sources->at[axis][i];
-      box->low[axis] = i % RST_SOURCE_BLOCK ? rst_min(box->low[axis], at) : at;
-      box->high[axis] = i % RST_SOURCE_BLOCK ? rst_max(box->high[axis], at) : at;
-    }
+static const rst_box *boxes_around(pd_work *work, const rst_sources *sources, size_t run) {
+  rst_box *const boxes = PD_NEW(work, rst_box, sources->count / run + 1);
+  for (size_t start = 0; start < sources->count; start += run) {
+    rst_box box = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (size_t i = start; i < start + run && i < sources->count; i++)
+      for (int axis = 0; axis < 2; axis++) {
+        box.low[axis] = rst_min(box.low[axis], sources->at[axis][i]);
+        box.high[axis] = rst_max(box.high[axis], sources->at[axis][i]);
+      }
+    boxes[start / run] = box;
   }
+  return boxes;
 }
 
 typedef struct {
@@ -160,7 +164,8 @@ bool rst_tabulate(pd_work *work, const rst_sites *sites, const double bandwidth[
   density->value = PD_NEW(work, float, rows * density->stride);
   if (sources.count > MERGED_ABOVE)
     sources = merge_sources(work, &sources);
-  box_sources(work, &sources);
+  sources.box = boxes_around(work, &sources, RST_SOURCE_BLOCK);
+  sources.group_box = boxes_around(work, &sources, RST_SOURCE_GROUP);
   pd_parallel_for(work, (rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK,
                   4e-11 * (double)(rows * density->stride) * (double)sources.count, fill_task,
                   &(filling){&sources, density});

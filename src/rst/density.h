@@ -60,17 +60,17 @@ void rst_trim(const rst_knots *knots, double centre, double pull, double alpha, 
 
 double rst_log_density(const rst_density *density, rst_point point);
 
-enum { RST_SOURCE_BLOCK = 32 };
+enum { RST_SOURCE_BLOCK = 32, RST_SOURCE_GROUP = 16 * RST_SOURCE_BLOCK };
 
 typedef struct {
   double low[2], high[2];
 } rst_box;
 
-/* Weighted points in bandwidths from the table's origin, with a box around each block of them. */
+/* Weighted points in bandwidths from the table's origin, with boxes around blocks and groups. */
 typedef struct {
   size_t count;
   double *at[2], *weight;
-  rst_box *box;
+  const rst_box *box, *group_box;
 } rst_sources;
 
 /* Fills `rows` rows of the table, from `first_row`. */
