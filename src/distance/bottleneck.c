@@ -135,7 +135,8 @@ static void merge_covers(pd_work *work, int *partner, int x_count, const int *ba
 double pd_bottleneck(pd_work *work, const pd_points *x, const pd_points *y, double norm,
                      int *partner) {
   const size_t mark = pd_mark(work);
-  const pd_cost cost = pd_new_cost(1, norm, 1);
+  pd_cost cost = pd_new_cost(1, norm, 1);
+  cost.is_scaled = false;
   const pd_side a = pd_new_side(work, x, &cost, 0), b = pd_new_side(work, y, &cost, 0);
   int *const forth = partner ? partner : PD_NEW(work, int, x->count);
   int *const back = PD_NEW(work, int, y->count);

@@ -74,15 +74,17 @@ PD_INLINE vd distance_log(vd x) {
   return ((vd)(exponent + rounder) - 0x1.8p52) * 0x1.62e42fefa39efp-1 + sum * ratio;
 }
 
-/* For x >= 0. Results below 1e-307 may come out as anything that small, and those above 1e304 as
+/* For x >= 0 and p > 0. Results below 1e-307 may come out as anything that small, and those above 1e304 as
  * anything that large. */
 PD_INLINE vd distance_power(vd x, double p) {
-  if (p > 64 || p != (int)p)
+  if (p > 64 || 2 * p != (int)(2 * p))
     return vd_exp(vd_min(distance_log(x) * p, vd_set(700)));
+  if (p < 1)
+    return vd_sqrt(x);
   vd power = x;
   for (int bit = 30 - __builtin_clz((unsigned)p); bit >= 0; bit--)
     power = (int)p >> bit & 1 ? power * power * x : power * power;
-  return power;
+  return p == (int)p ? power : power * vd_sqrt(x);
 }
 
 PD_INLINE vd distance_length(vd across, vd up, double norm) {
@@ -94,17 +96,18 @@ PD_INLINE vd distance_length(vd across, vd up, double norm) {
   const vd shorter = vd_min(vd_min(across, up), vd_set(DBL_MAX));
   const vd ratio = shorter / distance_if_less(vd_set(0), longer, longer, vd_set(1));
   const vd sum = 1 + distance_power(ratio, norm);
-  return longer * (norm == 2 ? vd_sqrt(sum) : distance_power(sum, 1 / norm));
+  return longer * distance_power(sum, 1 / norm);
 }
 
 static __attribute__((noinline)) PD_TARGET vd distance_any_cost(const pd_cost *cost, vd across,
                                                                 vd up) {
-  if (cost->p == 2 && cost->norm == 2 && cost->scale >= DBL_MIN) {
-    across *= cost->inverse_scale;
-    up *= cost->inverse_scale;
-    return across * across + up * up;
-  }
-  return distance_power(distance_length(across, up, cost->norm) / cost->scale, cost->p);
+  if (!cost->is_scaled)
+    return distance_power(distance_length(across, up, cost->norm) / cost->scale, cost->p);
+  across *= cost->inverse_scale;
+  up *= cost->inverse_scale;
+  if (cost->norm == 2)
+    return distance_power(across * across + up * up, cost->p / 2);
+  return distance_power(distance_length(across, up, cost->norm), cost->p);
 }
 
 /* A point, ready to be set against vectors of others. */

@@ -8,9 +8,10 @@
 #include <float.h>
 
 pd_cost pd_new_cost(double p, double norm, double scale) {
-  const bool plain = isinf(norm) && scale >= DBL_MIN && (p == 1 || p == 2);
+  const bool invertible = scale >= DBL_MIN && scale <= 1 / DBL_MIN;
+  const bool plain = isinf(norm) && invertible && (p == 1 || p == 2);
   const pd_cost_form form = !plain ? PD_ANY_COST : p == 1 ? PD_SUP_LINEAR : PD_SUP_SQUARE;
-  return (pd_cost){form, p, norm, scale, 1 / scale};
+  return (pd_cost){form, p, norm, scale, 1 / scale, invertible};
 }
 
 /* The same items in order of birth and in order of death. */

@@ -17,6 +17,7 @@ typedef enum { PD_SUP_LINEAR, PD_SUP_SQUARE, PD_ANY_COST } pd_cost_form;
 typedef struct {
   pd_cost_form form;
   double p, norm, scale, inverse_scale;
+  bool is_scaled; /* the lengths that matter can be multiplied by inverse_scale and squared */
 } pd_cost;
 
 pd_cost pd_new_cost(double p, double norm, double scale);
