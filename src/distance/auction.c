@@ -11,6 +11,7 @@
 enum {
   SHRINKAGE = 6,      /* of the increment, from one round to the next */
   LARGEST_RAISE = 30, /* in increments; it keeps the weights near the size of the answer */
+  LEVEL_SPACING = 4, /* in increments, for restore_ties() */
   UNPLACED = 8,
   OPENING_BIDS = 2, /* for each bidder, after which the first round doubles its increment */
   LATER_BIDS = 50,  /* the same for a later round, which thereby ends any price war */
@@ -220,7 +221,30 @@ bool pd_run_auction(pd_auction *self) {
   return self->increment <= self->rounding;
 }
 
+/* At order 1 under the sup norm or the sum norm, the cost is linear over whole cones, and optimal
+ * weights tie over whole regions. Bids leave each weight there at a level of its own, which the
+ * Hungarian method would have to even out one by one. Rounding the weights, less the linear part
+ * along each pair, leaves only a few levels. */
+static void restore_ties(pd_auction *self) {
+  const pd_side *const x = &self->x.side, *const y = &self->y.side;
+  const double step = LEVEL_SPACING * self->increment;
+  for (int j = 0; j < y->count; j++) {
+    const int i = self->y.mate[j];
+    if (i == PD_UNMATCHED)
+      continue;
+    const double across = y->birth[j] - x->birth[i], up = y->death[j] - x->death[i];
+    const double by_birth = copysign(1, across) * (y->birth[j] - y->birth[y->count / 2]);
+    const double by_death = copysign(1, up) * (y->death[j] - y->death[y->count / 2]);
+    const double length = self->cost->norm == 1 ? by_birth + by_death : fabs(across) >= fabs(up) ? by_birth : by_death;
+    const double linear = length * self->cost->inverse_scale;
+    if (fabs(linear) < 1e9 * step) /* or its rounding would swamp the weight */
+      y->weight[j] = step * ceil((y->weight[j] + linear) / step) - linear;
+  }
+}
+
 void pd_read_auction(pd_auction *self, pd_side *x, pd_side *y, int *mate) {
+  if (self->cost->p == 1 && (self->cost->norm == 1 || isinf(self->cost->norm)) && self->increment > self->rounding)
+    restore_ties(self);
   lift_to_diagonal(&self->y.side);
   memcpy(y->weight, self->y.side.weight, (size_t)y->count * sizeof *y->weight);
   for (int i = 0; i < x->count; i++) {
