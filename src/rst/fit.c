@@ -9,7 +9,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_PASSES = 150, STEPS_PER_ROUND = 16, MOST_BACKTRACKS = 10 };
+enum { MOST_PASSES = 200, STEPS_PER_ROUND = 16, MOST_BACKTRACKS = 10 };
 
 /* In standard errors. The fine rules err by a third or less of their gap from the coarse ones. */
 static const double MOST_SCATTER = 0.04, MOST_BIAS = 0.06, TRUSTED_STEP = 0.5;
@@ -217,6 +217,29 @@ static void start(ascent *climb) {
   climb->drift = 1 / sqrt(points);
 }
 
+/* Where an outlier's law jumps between neighbours that lie far apart, the likelihood has a kink.
+ * The top is often where several kinks meet, and Newton's steps would zigzag along them. So they
+ * are rounded off at first and then sharpened by stages, as in an interior-point method. Small
+ * diagrams and those without remote points have no need of it. */
+static void approach_kinks(ascent *climb) {
+  rst_likelihood *const likelihood = &climb->likelihood;
+  double longest = 0;
+  for (size_t i = 0; i < likelihood->model->sites.count; i++)
+    longest = rst_max(longest, rst_spread(likelihood->model, i));
+  if (point_count(climb) < 500 || longest < 400 * climb->scale[0])
+    return;
+  /* Softening weights a site up, and none may outweigh a tenth of the diagram. */
+  likelihood->stiffness = rst_max(30 * climb->scale[0], 10 * longest / point_count(climb));
+  while (2 * likelihood->stiffness < longest && evaluate(climb, climb->now, false)) {
+    const double centred = 2 * sqrt(longest / likelihood->stiffness);
+    for (int steps = 0; steps < STEPS_PER_ROUND && climb->now->step.length > centred; steps++)
+      if (!take_step(climb, false, climb->now->setting.terms))
+        break;
+    likelihood->stiffness *= 5;
+  }
+  likelihood->stiffness = 0;
+}
+
 static bool rules_agree(const ascent *climb, rst_discrepancy gap) {
   return gap.bias <= MOST_BIAS && gap.scatter <= MOST_SCATTER &&
          gap.loglik <= rst_max(1.5, point_count(climb) / 2500);
@@ -224,6 +247,7 @@ static bool rules_agree(const ascent *climb, rst_discrepancy gap) {
 
 static bool maximise(ascent *climb) {
   start(climb);
+  approach_kinks(climb);
   while (evaluate(climb, climb->now, false) && ascend_coarsely(climb)) {
     const bool converged = near_top(climb);
     rst_discrepancy gap;

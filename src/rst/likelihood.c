@@ -106,6 +106,33 @@ static void refine_site(pd_work *work, const pass *job, size_t site, double *lat
     sum->bias[j] += repeats * change[j];
 }
 
+double rst_spread(const rst_model *model, size_t site) {
+  const int *const row = model->neighbours + site * (size_t)model->k;
+  double spread = 0;
+  for (int j = 1; j < model->k; j++)
+    spread += rst_distance(model->sites.site[row[j]], model->sites.site[row[j - 1]]);
+  return spread;
+}
+
+/* A softened site's term is l(t beta) / t, for some t below 1. It has the kinks of l(beta) in the
+ * same places, rounded off over a width that is 1 / t times as large. */
+static double site_moments(pd_work *work, const pass *job, size_t site, rst_moments *moments) {
+  const rst_likelihood *const likelihood = job->likelihood;
+  const int level = likelihood->level[site] + job->fine, terms = job->setting->terms;
+  const double t =
+      likelihood->stiffness > 0 ? likelihood->stiffness / rst_spread(likelihood->model, site) : 1;
+  if (t >= 1)
+    return rst_conditional(work, likelihood->model, job->setting, site, level, moments);
+  rst_setting soft = *job->setting;
+  for (int j = 0; j < terms; j++)
+    soft.beta[j] *= t;
+  const double nodes = rst_conditional(work, likelihood->model, &soft, site, level, moments);
+  moments->loglik /= t;
+  for (int pair = 0; pair < rst_pair(terms, 0); pair++)
+    moments->information[pair] *= t;
+  return nodes;
+}
+
 static void sum_sites(pd_work *work, size_t task, void *context) {
   const pass *const job = context;
   const rst_model *const model = job->likelihood->model;
@@ -119,9 +146,8 @@ static void sum_sites(pd_work *work, size_t task, void *context) {
       break;
     }
     double *const latest = job->likelihood->latest + site * (size_t)(model->k + 2);
-    const int level = job->likelihood->level[site] + job->fine;
     rst_moments moments;
-    sum.nodes += rst_conditional(work, model, job->setting, site, level, &moments);
+    sum.nodes += site_moments(work, job, site, &moments);
     if (job->step)
       refine_site(work, job, site, latest, &moments, &sum);
     remember(&moments, terms, latest);

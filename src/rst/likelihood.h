@@ -9,6 +9,7 @@ typedef struct {
   unsigned char *level; /* of each site's coarse rule; its fine rule is one level higher */
   double *latest;       /* each site's log likelihood and score in the latest pass */
   double budget;        /* how many more nodes may be used; past that the likelihood is NaN */
+  double stiffness;     /* if positive, sites with a longer rst_spread() than this are softened */
 } rst_likelihood;
 
 /* How far the coarse rules fall from the fine ones, in standard errors. */
@@ -19,6 +20,9 @@ typedef struct {
 } rst_discrepancy;
 
 rst_likelihood rst_likelihood_of(pd_work *work, const rst_model *model);
+
+/* The length of the path through a site's neighbours, in order. */
+double rst_spread(const rst_model *model, size_t site);
 
 /* Sums over the points, by their coarse or their fine rules. */
 void rst_evaluate(pd_work *work, rst_likelihood *likelihood, const rst_setting *setting, bool fine,

@@ -12,6 +12,15 @@ test_that("a remote outlier, or a pile of near repeats, leaves a fit at the opti
   expect_true(agrees_with_twin(rst_fit(rbind(pairs[1:3, ], 0.5 + 1e-7 * pairs))))
 })
 
+test_that("a large diagram is fitted where remote points put a kink in the likelihood", {
+  # The pair's law jumps to the far cluster once theta1 falls below theta2 + theta3.
+  pairs <- rbind(seeded_diagram("near_diagonal", 3000), c(300, 900), c(300, 900.001))
+  fit <- rst_fit(pairs, alpha = 0)
+  expect_lt(theta_gap(fit, rst_fit(7 * pairs, alpha = 0), 7), 0.03)
+  expect_gt(coef(fit)[["theta1"]], sum(coef(fit)[c("theta2", "theta3")]))
+  expect_gt(fit$loglik, rst_fit(pairs, k = 2, alpha = 0)$loglik)
+})
+
 test_that("any k, bounds on alpha and bandwidth agree with the twin", {
   expect_property(cases = 12, function() {
     diagram <- random_rst_diagram(10:14, sample(c("uniform", "near_diagonal", "clusters"), 1))
