@@ -38,8 +38,9 @@ fuzz:
 	Rscript tools/dependencies.R Imports testthat withr callr
 	bash tools/sanitize.sh tools/fuzz.R
 
-torture: install
-	Rscript tools/torture.R
+torture:
+	Rscript tools/dependencies.R Imports testthat withr callr
+	bash tools/torture.sh
 
 stress: install
 	Rscript tools/dependencies.R callr

@@ -79,7 +79,6 @@ table_columns <- function(x) {
     return(stats::setNames(lapply(seq_along(x), function(j) .subset2(x, j)), names(x)))
   }
   values <- unclass(x)
-  rownames(values) <- NULL
   stats::setNames(lapply(seq_len(ncol(values)), function(j) unname(values[, j])), colnames(values))
 }
 

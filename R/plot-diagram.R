@@ -66,9 +66,7 @@ draw_barcode <- function(x, noise, ...) {
   open_frame(list(xlim = finite_range(c(x$birth, x$death)), ylim = c(0.5, nrow(x) + 0.6),
                   xlab = "Level", ylab = "", yaxt = "n"), ...)
   edge <- graphics::par("usr")[1:2]
-  colour <- by_dimension(pd_colours, x$dimension)
-  pale <- lifetimes(x) <= noise
-  colour[pale] <- grDevices::adjustcolor(colour[pale], 0.3)
+  colour <- paste0(by_dimension(pd_colours, x$dimension), ifelse(lifetimes(x) <= noise, "4D", "FF"))
   row <- seq_len(nrow(x))
   graphics::segments(clamp(x$birth, edge), row, clamp(x$death, edge), row, col = colour,
                      lwd = clamp(80 / (nrow(x) + 1), c(0.5, 3)), lend = "butt")

@@ -3,11 +3,7 @@
 # an R script with it. Any finding stops the run, and so does a leak from the package's own code.
 set -euo pipefail
 
-work=$PWD/build/sanitize
-rm -rf "$work"
-mkdir -p "$work/pdcompare" "$work/lib"
-cp -R DESCRIPTION NAMESPACE R data inst src "$work/pdcompare"
-find "$work/pdcompare/src" \( -name '*.o' -o -name '*.so' \) -delete
+source tools/copy.sh sanitize
 cat > "$work/Makevars" <<'FLAGS'
 CC = gcc -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 CFLAGS = -g -O1 -fno-omit-frame-pointer -DPD_SANITIZE

@@ -5,14 +5,9 @@
 
 enum { SMALL_BUCKET = 24, MOST_BITS = 11, POLLED_SIZE = 1 << 12 };
 
-static void poll_at(pd_work *work, size_t i) {
-  if (i % (1 << 20) == (1 << 20) - 1)
-    pd_poll(work);
-}
-
 static void insertion_sort(pd_work *work, pd_keyed *entries, size_t count) {
   for (size_t i = 1; i < count; i++) {
-    poll_at(work, i);
+    pd_poll_at(work, i);
     const pd_keyed entry = entries[i];
     size_t j = i;
     for (; j > 0 && entries[j - 1].key > entry.key; j--)
@@ -45,7 +40,7 @@ static void spread(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_t c
   for (size_t b = 1; b < buckets; b++)
     end[b] += end[b - 1];
   for (size_t i = 0; i < count; i++) {
-    poll_at(work, i);
+    pd_poll_at(work, i);
     scratch[end[(entries[i].key - low) >> shift]++] = entries[i];
   }
   memcpy(entries, scratch, count * sizeof *entries);

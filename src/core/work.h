@@ -52,6 +52,12 @@ void pd_release(pd_work *work, size_t mark);
  * call it at least every 50 ms. */
 void pd_poll(pd_work *work);
 
+/* For loops whose turns take up to a microsecond. */
+static inline void pd_poll_at(pd_work *work, size_t turn) {
+  if (turn % 65536 == 65535)
+    pd_poll(work);
+}
+
 _Noreturn void pd_fail(pd_work *work, pd_status status);
 
 pd_status pd_run(pd_work *work, void (*job)(pd_work *work, void *context), void *context);

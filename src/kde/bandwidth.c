@@ -30,8 +30,7 @@ static levels distinct_values(pd_work *work, const double *values, const double 
   size_t distinct = 0;
   uint64_t key = 0;
   for (size_t i = 0; i < count; i++) {
-    if (i % (1 << 20) == 0)
-      pd_poll(work);
+    pd_poll_at(work, i);
     if (!distinct || order[i].key - key > 4) {
       key = order[i].key;
       found[distinct++] = (level){pd_key_value(key), 0};

@@ -49,12 +49,6 @@ enum {
   PD_Z_AFTER = PD_Z_BEFORE << 18,
 };
 
-/* For loops whose turns take up to a microsecond. */
-static inline void pd_poll_at(pd_work *work, size_t turn) {
-  if (turn % 65536 == 65535)
-    pd_poll(work);
-}
-
 /* Without a compiler flag, the built-in is a library call on x86. */
 static inline uint32_t pd_count_bits(uint32_t bits) {
   bits -= bits >> 1 & 0x55555555;

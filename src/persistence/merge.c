@@ -144,14 +144,6 @@ static inline void join(forest *basins, int32_t a, int32_t b, pd_arm arm, double
   basins->pairs.count += (a != b) & (height > born.height);
 }
 
-/* The inverse of pd_key(). */
-static double value_of(uint64_t key) {
-  const uint64_t bits = key ^ (((key >> 63) - 1) | (uint64_t)1 << 63);
-  double value;
-  memcpy(&value, &bits, sizeof value);
-  return value;
-}
-
 /* The whole batch climbs towards its roots first, so that the loads overlap. */
 static void cross_batch(forest *shared, const pd_keyed *order, size_t left) {
   const size_t count = left < BATCH ? left : BATCH;
@@ -178,7 +170,7 @@ static void cross_batch(forest *shared, const pd_keyed *order, size_t left) {
     crossed->end[0] = basins.idle_count;
     crossed->end[1] = basins.idle_count ^ a ^ b;
     basins.idle_count += a == b;
-    join(&basins, a, b, crossed->arm, value_of(order[i].key));
+    join(&basins, a, b, crossed->arm, pd_key_value(order[i].key));
   }
   *shared = basins;
 }

@@ -1,7 +1,8 @@
 # Runs `check()` on `cases` seeded random cases. `check()` draws its own input and returns TRUE, or
-# a text that says what is wrong. `make fuzz` sets the option, to go on for longer with other seeds.
+# a text that says what is wrong. `make fuzz` and `make torture` set the option.
 expect_property <- function(check, cases = 50) {
   fuzz <- getOption("pdcompare.fuzz", list(first_seed = 1, seconds = 0))
+  cases <- min(cases, fuzz$most_cases)
   until <- proc.time()[["elapsed"]] + fuzz$seconds
   withr::local_preserve_seed()
   failures <- character()

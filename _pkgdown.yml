@@ -1,0 +1,25 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Tests
+    desc: Do they differ, and how sure can you be?
+    contents: [pd_compare, print.pd_comparison, plot.pd_comparison, pd_group_test, kde_band]
+  - title: Densities and diagrams
+    contents: [kde_grid, kde_diagram, grid_diagram, print.pd_diagram, plot.pd_diagram, plot.pd_grid]
+  - title: Distances
+    contents: [pd_distance, matches("pd_matching")]
+  - title: The RST model
+    contents: [matches("rst_")]
+  - title: The paper's study
+    contents: [simulate_table, print.pd_table, sample_circles, paper_tables, reproduced_tables]
+  - title: Other packages
+    contents: [migration, as_pd_diagram, as_tda_diagram]
+
+articles:
+  - title: Guides
+    navbar: ~
+    contents: [pdcompare, paper, weather]
+  - title: Evidence and methods
+    navbar: Evidence and methods
+    contents: [calibration, benchmarks, methods]
