@@ -20,7 +20,7 @@ plan_estimate <- function(cloud, bandwidth, spacing, limits, arg, call, close_ga
   if (is.null(limits)) {
     lattice <- covering_lattice(cloud$ranges, bandwidth, spacing)
     # Looking for gaps takes a sort, which pays on a grid that is large or is used many times.
-    cheap <- if (isTRUE(cloud$resampled)) 2^14 else clamp(4 * max(cloud$sizes), c(2^16, 2^25))
+    cheap <- if (isTRUE(cloud$resampled)) 2^14 else clamp(4 * sum(cloud$sizes), c(2^16, 2^25))
     if (prod(lattice$size) > cheap) {
       lattice <- shrink_lattice(lattice, cloud, automatic, close_gaps, call)
     }

@@ -5,7 +5,7 @@
 # between two such cuts are a "run".
 
 shrink_lattice <- function(lattice, cloud, automatic, close_gaps, call) {
-  sorted <- lapply(seq_along(lattice$size), function(j) sort.int(unique(cloud$points[, j])))
+  sorted <- .Call(C_sorted_columns, cloud$points)
   closed <- close_lattice(lattice, sorted)
   if (automatic) {
     budget <- min(max(default_grid_nodes, 4 * max(cloud$sizes)), max_grid_nodes)

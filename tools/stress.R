@@ -19,7 +19,7 @@ long_calls <- alist(
   rst_select(big[[1]]), simulate(fit, 1e4)
 )
 session <- callr::r_session$new()
-session$run(function(inputs) {
+invisible(session$run(function(inputs) {
   eval(inputs, globalenv())
   evalq(envir = globalenv(), {
     solid <- normal(1e6, 3)
@@ -31,7 +31,7 @@ session$run(function(inputs) {
     fit <- rst_fit(pairs(2000))
   })
   NULL
-}, list(inputs))
+}, list(inputs)))
 megabytes <- function() {
   session$run(function() invisible(gc()))
   session$get_memory_info()[["rss"]] / 2^20
@@ -48,13 +48,14 @@ seconds_to_stop <- function(call, after) {
   stopifnot(session$poll_process(20000) == "ready", identical(session$read()$result, "stopped"))
   as.numeric(Sys.time() - started, units = "secs")
 }
+slow <- FALSE
 for (call in long_calls) {
   first <- seconds_to_stop(call, 0.5)
   before <- megabytes()
   slowest <- max(first, vapply(c(0.3, 0.8, 1.7), seconds_to_stop, 0, call = call))
   growth <- megabytes() - before
   message(sprintf("%-55s stops in %.2f s; memory %+4.0f MB", deparse(call)[1], slowest, growth))
-  stopifnot(slowest < 1)
+  slow <- slow || slowest >= 1
 }
 session$close()
 
@@ -79,6 +80,7 @@ limited <- bquote({
     stopifnot(inherits(error, names(refusals)[i]), nrow(kde_diagram(faithful)) == 2)
   }
 })
-script <- tempfile(fileext = ".R")
-writeLines(deparse(limited, control = "all"), script)
-quit(status = system(paste("ulimit -v 900000; timeout 60 Rscript", shQuote(script))))
+path <- tempfile()
+saveRDS(limited, path)
+command <- "ulimit -v 900000; timeout 60 Rscript -e 'eval(readRDS(commandArgs(TRUE)))'"
+quit(status = slow + system(paste(command, shQuote(path))))

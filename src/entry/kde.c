@@ -3,6 +3,7 @@
 
 #include "batch/pipeline.h"
 #include "core/parallel.h"
+#include "core/sort.h"
 #include "entry/persistence.h"
 #include "kde/bandwidth.h"
 #include "kde/scan.h"
@@ -73,6 +74,28 @@ static SEXP column_spreads(pd_work *work, const SEXP *args) {
 /* A column for each axis: scale, step, low, high. */
 SEXP column_spreads_call(SEXP points, SEXP weights) {
   return pd_with_work(column_spreads, (const SEXP[]){points, weights});
+}
+
+static SEXP sorted_columns(pd_work *work, const SEXP *args) {
+  const pd_cloud cloud = pd_read_cloud(args[0], R_NilValue);
+  pd_keyed *const order = PD_NEW(work, pd_keyed, cloud.count);
+  SEXP columns = PROTECT(Rf_allocVector(VECSXP, Rf_ncols(args[0])));
+  for (int a = 0; a < Rf_length(columns); a++) {
+    for (size_t i = 0; i < cloud.count; i++)
+      order[i] = (pd_keyed){pd_key(cloud.coordinate[a][i]), i};
+    pd_sort(work, order, cloud.count);
+    SET_VECTOR_ELT(columns, a, Rf_allocVector(REALSXP, (R_xlen_t)cloud.count));
+    double *const sorted = REAL(VECTOR_ELT(columns, a));
+    for (size_t i = 0; i < cloud.count; i++)
+      sorted[i] = pd_key_value(order[i].key);
+  }
+  UNPROTECT(1);
+  return columns;
+}
+
+/* A list of vectors. R's own sort cannot be interrupted. */
+SEXP sorted_columns_call(SEXP points) {
+  return pd_with_work(sorted_columns, (const SEXP[]){points});
 }
 
 /* A column for each axis: origin, size. */
