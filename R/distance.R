@@ -21,16 +21,20 @@ max_distances <- 5e8
 #' @section Method:
 #' The Wasserstein distance comes from the Hungarian method, as shortest augmenting paths with dual
 #' variables. Costs are computed when needed, so memory is linear in the number of points. Large
-#' diagrams use a spatial index, and an auction supplies the starting duals. The bottleneck distance
-#' comes from augmenting paths under a rising threshold. Neither is an approximation: the only
-#' error is rounding, for any `p` and any scale of values.
+#' diagrams use a spatial index, and an auction supplies the starting duals. Diagrams whose births
+#' are all equal, as in dimension 0 of a Rips filtration, are aligned in sorted order instead. The
+#' bottleneck distance comes from augmenting paths under a rising threshold, and for large diagrams
+#' from push-relabel matching. Neither is an approximation: the only error is rounding, for any `p`
+#' and any scale of values.
 #'
 #' Lists are computed on threads, or on the workers of a [future::plan()]; see [pdcompare-package].
 #'
 #' @section Limits:
 #' A diagram may have 2 million points in a dimension, and one call may return 500 million
-#' distances in each. Orders other than 1, 2 and `Inf`, and norms other than `Inf`, take several
-#' times as long.
+#' distances in each. Two diagrams of 100,000 points take a few seconds and little memory. The slow
+#' cases are large diagrams with very many equally good matchings: order 1 between overlapping
+#' clusters far from the diagonal, and orders of 40 or more, can take 10 to 30 times as long. Norms
+#' other than 1, 2 and `Inf` also cost several times more.
 #'
 #' @param x,y A diagram in any form that [as_pd_diagram()] reads, or a list of diagrams. Leave `y`
 #'   as `NULL` to compare the diagrams of the list `x` with each other.
@@ -103,8 +107,8 @@ read_pair <- function(x, y, metric, call) {
 # A bare matrix of births and deaths is what loops pass most, so it skips the general import. The
 # result still has to pass read_diagram(), and distances do not use its `essential` column.
 from_plain <- function(x) {
-  shape <- attributes(x)
-  plain <- is.double(x) && !is.object(x) && identical(shape$dim[-1L], 2L) &&
+  shape <- if (is.double(x) && !is.object(x)) attributes(x)
+  plain <- identical(shape[["dim"]][-1L], 2L) &&
     (is.null(shape$dimnames) || identical(shape$dimnames, list(NULL, c("birth", "death"))))
   if (!plain) {
     return(x)

@@ -65,9 +65,7 @@ pd_group_test <- function(diagrams, group, permutations = 999, ..., p = 2, q = 2
   divisions <- count_divisions(design$sizes)
   exact <- divisions <= permutations + 1
   null <- if (exact) .Call(C_all_losses, design, divisions) else
-    unlist(run_batches(permutations, permuted_losses, design,
-                       random_streams(permutations, resolve_seed(seed)),
-                       seconds = design$seconds, label = "Permutations"))
+    random_losses(design, permutations, seed)
   observed <- .Call(C_joint_loss, design)
   as_small <- sum(null <= observed * (1 + loss_tolerance))
   structure(list(
@@ -164,6 +162,12 @@ group_design <- function(distances, group, q) {
 
 count_divisions <- function(sizes) {
   round(exp(lfactorial(sum(sizes)) - sum(lfactorial(sizes)) - sum(lfactorial(table(sizes)))))
+}
+
+random_losses <- function(design, permutations, seed) {
+  streams <- random_streams(permutations, resolve_seed(seed))
+  unlist(run_batches(permutations, permuted_losses, design, streams, seconds = design$seconds,
+                     label = "Permutations"))
 }
 
 permuted_losses <- function(items, design, streams) {

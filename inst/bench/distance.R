@@ -136,18 +136,19 @@ if ("matching" %in% parts) {
   }
 }
 
+# TDApplied is given its quicker route, from one distance matrix.
 if ("groups" %in% parts) {
-  for (size in c(5, 20)) {
+  for (size in c(8, 12)) {
     frames <- lapply(many[seq_len(2 * size)], function(points) data.frame(dimension = 0, points))
-    group <- rep(1:2, each = size)
-    job <- function() pd_group_test(frames, group, permutations = 99)
+    job <- function() pd_group_test(frames, rep(1:2, each = size))
     peer <- NULL
     theirs <- seconds_of(function() {
-      peer <<- TDApplied::permutation_test(frames[group == 1], frames[group == 2], iterations = 99,
-                                           dims = 0, num_workers = 1)
+      distances <- TDApplied::distance_matrix(frames, dim = 0, num_workers = 1)
+      peer <<- TDApplied::permutation_test(dist_mats = list(distances), group_sizes = c(size, size),
+                                           iterations = 999, dims = 0, num_workers = 1)
     })
-    stopifnot(close_to(job()$statistic, peer$test_statistics[[1]], 1e-6, 1e-6))
-    report("Group test", paste("2 groups of", size, "diagrams, 99 permutations"), seconds_of(job),
+    stopifnot(close_to(job()$statistic, peer$test_statistics[[1]]))
+    report("Group test", paste("2 groups of", size, "diagrams, 999 permutations"), seconds_of(job),
            "TDApplied", theirs)
   }
 }

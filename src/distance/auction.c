@@ -40,6 +40,7 @@ struct pd_auction {
   pd_shortlist *lists; /* of the party that is bidding */
   int *queue;
   double increment, rounding;
+  double patience; /* LATER_BIDS at first; it doubles when it runs out, so that the auction ends */
   bool opening; /* the first round finds its own increment */
   unsigned steps;
 };
@@ -95,7 +96,6 @@ static int bid(pd_auction *self, party *bidders, int i, party *goods) {
 }
 
 static void run_bids(pd_auction *self, party *bidders, party *goods, int waiting) {
-  const double patience = (double)(self->opening ? OPENING_BIDS : LATER_BIDS) * bidders->side.count;
   for (double bids = 0; waiting > UNPLACED;) {
     int losers = 0;
     for (int k = 0; k < waiting; k++) {
@@ -111,7 +111,8 @@ static void run_bids(pd_auction *self, party *bidders, party *goods, int waiting
     pd_tick(self->work, &self->steps);
     bids += waiting;
     waiting = losers;
-    if (bids > patience) {
+    if (bids > (self->opening ? OPENING_BIDS : self->patience) * bidders->side.count) {
+      self->patience *= self->opening ? 1 : 2;
       self->increment *= 2;
       bids = 0;
     }
@@ -172,7 +173,7 @@ pd_auction *pd_new_auction(pd_work *work, const pd_cost *cost, const pd_side *x,
                            double least_total) {
   pd_auction *const self = PD_NEW(work, pd_auction, 1);
   const int size = x->count > y->count ? x->count : y->count;
-  *self = (pd_auction){work, cost, new_party(work, x), new_party(work, y), .opening = true};
+  *self = (pd_auction){work, cost, new_party(work, x), new_party(work, y), .patience = LATER_BIDS, .opening = true};
   self->lists = PD_NEW(work, pd_shortlist, size);
   self->queue = PD_NEW(work, int, size);
   pd_weigh_boxes(&self->y.side);

@@ -9,7 +9,7 @@
 
 #include <float.h>
 
-/* Past MOST_ON_A_LINE points, or with MOST_COPIES of each, a quadratic alignment is the slower. */
+/* An alignment takes quadratic time and merges no repeats, so it has a limit on both. */
 enum { MOST_WITHOUT_INDEX = 600, MOST_ON_A_LINE = 400000, MOST_COPIES = 32 };
 
 /* The Hungarian method's budgets, for each point: about what an auction would cost instead. */

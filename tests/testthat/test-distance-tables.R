@@ -39,14 +39,17 @@ test_that("any run of cells equals its part of the whole, on any number of threa
   }
 })
 
-test_that("workers give the same distances", {
+test_that("workers give the same distances and permutations", {
   skip_on_cran()
   set.seed(3)
   d <- some_diagrams(120, 30:40)
   here <- pd_distance(d)
+  test <- function() withr::with_seed(1, pd_group_test(here, rep(1:2, 60), 15000))
+  tested_here <- test()
   old <- future::plan(future::multisession, workers = 2)
   withr::defer(future::plan(old))
   expect_identical(pd_distance(d), here)
+  expect_identical(test(), tested_here)
 })
 
 test_that("bad lists are refused", {

@@ -34,6 +34,14 @@ test_that("nor one that needed the auction or the threshold search", {
   })
 })
 
+test_that("nor one between shifted clusters at order 1, where most pairs are tied", {
+  expect_property(cases = 2, function() {
+    x <- bars(rnorm(400, 0, 0.01), 5) + cbind(0, rnorm(400, 0, 0.01))
+    y <- x[sample.int(400), ] + rnorm(800, 0.01, 0.005)
+    matching_is_optimal(x, y, 1, pick(c(1, Inf)))
+  })
+})
+
 test_that("large diagrams cost what their distant parts cost together", {
   for_each_simd(function() {
     expect_property(cases = 6, function() {
