@@ -53,9 +53,11 @@ no bit of the result.
 
 The Wasserstein distance comes from the Hungarian method, as shortest augmenting paths with dual
 variables. Costs are computed when needed, so memory is linear in the number of points. Large
-diagrams use a spatial index, and an auction supplies the starting duals. The bottleneck distance
-comes from augmenting paths under a rising threshold. Neither is an approximation: the only
-error is rounding, for any \code{p} and any scale of values.
+diagrams use a spatial index, and an auction supplies the starting duals. Diagrams whose births
+are all equal, as in dimension 0 of a Rips filtration, are aligned in sorted order instead. The
+bottleneck distance comes from augmenting paths under a rising threshold, and for large diagrams
+from push-relabel matching. Neither is an approximation: the only error is rounding, for any \code{p}
+and any scale of values.
 
 Lists are computed on threads, or on the workers of a \code{\link[future:plan]{future::plan()}}; see \link{pdcompare-package}.
 }
@@ -63,8 +65,10 @@ Lists are computed on threads, or on the workers of a \code{\link[future:plan]{f
 \section{Limits}{
 
 A diagram may have 2 million points in a dimension, and one call may return 500 million
-distances in each. Orders other than 1, 2 and \code{Inf}, and norms other than \code{Inf}, take several
-times as long.
+distances in each. Two diagrams of 100,000 points take a few seconds and little memory. The slow
+cases are large diagrams with very many equally good matchings: order 1 between overlapping
+clusters far from the diagonal, and orders of 40 or more, can take 10 to 30 times as long. Norms
+other than 1, 2 and \code{Inf} also cost several times more.
 }
 
 \examples{

@@ -11,7 +11,7 @@
 enum {
   SHRINKAGE = 6,      /* of the increment, from one round to the next */
   LARGEST_RAISE = 30, /* in increments; it keeps the weights near the size of the answer */
-  LEVEL_SPACING = 4, /* in increments, for restore_ties() */
+  LEVEL_SPACING = 4,  /* in increments, for restore_ties() */
   UNPLACED = 8,
   OPENING_BIDS = 2, /* for each bidder, after which the first round doubles its increment */
   LATER_BIDS = 50,  /* the same for a later round, which thereby ends any price war */
@@ -41,7 +41,7 @@ struct pd_auction {
   int *queue;
   double increment, rounding;
   double patience; /* LATER_BIDS at first; it doubles when it runs out, so that the auction ends */
-  bool opening; /* the first round finds its own increment */
+  bool opening;    /* the first round finds its own increment */
   unsigned steps;
 };
 
@@ -173,7 +173,8 @@ pd_auction *pd_new_auction(pd_work *work, const pd_cost *cost, const pd_side *x,
                            double least_total) {
   pd_auction *const self = PD_NEW(work, pd_auction, 1);
   const int size = x->count > y->count ? x->count : y->count;
-  *self = (pd_auction){work, cost, new_party(work, x), new_party(work, y), .patience = LATER_BIDS, .opening = true};
+  *self = (pd_auction){
+      work, cost, new_party(work, x), new_party(work, y), .patience = LATER_BIDS, .opening = true};
   self->lists = PD_NEW(work, pd_shortlist, size);
   self->queue = PD_NEW(work, int, size);
   pd_weigh_boxes(&self->y.side);
@@ -236,7 +237,9 @@ static void restore_ties(pd_auction *self) {
     const double across = y->birth[j] - x->birth[i], up = y->death[j] - x->death[i];
     const double by_birth = copysign(1, across) * (y->birth[j] - y->birth[y->count / 2]);
     const double by_death = copysign(1, up) * (y->death[j] - y->death[y->count / 2]);
-    const double length = self->cost->norm == 1 ? by_birth + by_death : fabs(across) >= fabs(up) ? by_birth : by_death;
+    const double length = self->cost->norm == 1      ? by_birth + by_death
+                          : fabs(across) >= fabs(up) ? by_birth
+                                                     : by_death;
     const double linear = length * self->cost->inverse_scale;
     if (fabs(linear) < 1e9 * step) /* or its rounding would swamp the weight */
       y->weight[j] = step * ceil((y->weight[j] + linear) / step) - linear;
@@ -244,7 +247,8 @@ static void restore_ties(pd_auction *self) {
 }
 
 void pd_read_auction(pd_auction *self, pd_side *x, pd_side *y, int *mate) {
-  if (self->cost->p == 1 && (self->cost->norm == 1 || isinf(self->cost->norm)) && self->increment > self->rounding)
+  if (self->cost->p == 1 && (self->cost->norm == 1 || isinf(self->cost->norm)) &&
+      self->increment > self->rounding)
     restore_ties(self);
   lift_to_diagonal(&self->y.side);
   memcpy(y->weight, self->y.side.weight, (size_t)y->count * sizeof *y->weight);

@@ -74,8 +74,8 @@ PD_INLINE vd distance_log(vd x) {
   return ((vd)(exponent + rounder) - 0x1.8p52) * 0x1.62e42fefa39efp-1 + sum * ratio;
 }
 
-/* For x >= 0 and p > 0. Results below 1e-307 may come out as anything that small, and those above 1e304 as
- * anything that large. */
+/* For x >= 0 and p > 0. Results below 1e-307 may come out as anything that small, and those above
+ * 1e304 as anything that large. */
 PD_INLINE vd distance_power(vd x, double p) {
   if (p > 64 || 2 * p != (int)(2 * p))
     return vd_exp(vd_min(distance_log(x) * p, vd_set(700)));
