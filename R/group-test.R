@@ -41,7 +41,7 @@ loss_tolerance <- 1e-10
 #'   one row. `tidy()` gives one with a row for each `group`: its `size`, its share `loss` of the
 #'   statistic, and the mean distances `within` it and `between` it and the others. `print()` and
 #'   `plot()` return `x` invisibly.
-#' @references Robinson, A. and Turner, K. (2017). Hypothesis testing for topological data analysis.
+#' @references Robinson and Turner, as cited in Agami (2020), \doi{10.48550/arXiv.2003.01352}.
 #' @examples
 #' set.seed(1)
 #' noisy <- function(death) cbind(birth = runif(10), death = death + runif(10))

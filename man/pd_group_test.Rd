@@ -91,5 +91,5 @@ tidy(test)
 plot(test)
 }
 \references{
-Robinson, A. and Turner, K. (2017). Hypothesis testing for topological data analysis.
+Robinson and Turner, as cited in Agami (2020), \doi{10.48550/arXiv.2003.01352}.
 }
