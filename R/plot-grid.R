@@ -31,9 +31,10 @@ plot.pd_grid <- function(x, diagram = NULL, legend = TRUE, ...) {
   } else {
     draw_density_image(x, ...)
   }
+  scale <- clamp(6 / sqrt(nrow(diagram)), c(0.25, 1))
   graphics::points(marks[[1]], marks[[2]], pch = by_dimension(pd_symbols, diagram$dimension),
-                   col = by_dimension(pd_colours, diagram$dimension), lwd = 2,
-                   cex = 0.6 + 1.2 * sqrt(lifetimes(diagram) / max(x$values)))
+                   col = by_dimension(pd_colours, diagram$dimension), lwd = 2 * scale,
+                   cex = scale * (0.6 + 1.2 * sqrt(lifetimes(diagram) / max(x$values))))
   if (legend && nrow(diagram)) dimension_legend("topleft", diagram$dimension)
   invisible(diagram)
 }
