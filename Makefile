@@ -27,7 +27,7 @@ check:
 
 # PDCOMPARE_PYTHON names a Python with GUDHI and POT; see inst/bench/run.R.
 bench: install
-	Rscript tools/dependencies.R BH TDA phutil ripserr TDApplied
+	Rscript tools/dependencies.R callr BH TDA phutil ripserr TDApplied
 	cd inst/bench && Rscript run.R
 
 sanitize:

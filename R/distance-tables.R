@@ -11,11 +11,13 @@ distance_tables <- function(x, y, metric, call, arg = "x") {
   count <- if (is.null(y)) choose(rows, 2) else 1 * rows * if (is_diagram_list(y)) length(y) else 1
   if (count > max_distances) {
     pd_abort(c(
-      "{.arg {arg}} asks for {format(count, big.mark = ',', scientific = FALSE)} distances, and \\
-       the limit is {format(max_distances, big.mark = ',', scientific = FALSE)}.",
+      "{.arg {arg}} asks for {with_commas(count)} distances, and \\
+       the limit is {with_commas(max_distances)}.",
       i = "Compute them in blocks, as {.code pd_distance(x[rows], x[columns])}."
     ), call = call)
   }
+  listed <- function(side) if (is_diagram_list(side)) unclass(side) else if (length(side)) list(side)
+  check_bare_pairs(c(listed(x), listed(y)), metric, call)
   xs <- read_matchable(x, metric, arg, call)
   ys <- if (!is.null(y)) read_matchable(y, metric, "y", call)
   check_same_direction(c(xs, ys), call)
@@ -27,7 +29,7 @@ distance_tables <- function(x, y, metric, call, arg = "x") {
 }
 
 read_matchable <- function(x, metric, arg, call) {
-  diagrams <- if (is_diagram_list(x)) read_diagrams(lapply(x, from_plain), arg, call) else
+  diagrams <- if (is_diagram_list(x)) read_diagrams(x, arg, call) else
     list(read_diagram(x, arg, call))
   for (diagram in diagrams) check_matchable(diagram, metric, arg, call)
   diagrams

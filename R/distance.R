@@ -95,7 +95,8 @@ describe_metric <- function(metric) {
 }
 
 read_pair <- function(x, y, metric, call) {
-  pair <- list(read_diagram(from_plain(x), "x", call), read_diagram(from_plain(y), "y", call))
+  check_bare_pairs(list(x, y), metric, call)
+  pair <- list(read_diagram(x, "x", call), read_diagram(y, "y", call))
   if (!identical(attr(pair[[1L]], "superlevel"), attr(pair[[2L]], "superlevel"))) {
     check_same_direction(pair, call)
   }
@@ -104,20 +105,18 @@ read_pair <- function(x, y, metric, call) {
   pair
 }
 
-# A bare matrix of births and deaths is what loops pass most, so it skips the general import. The
-# result still has to pass read_diagram(), and distances do not use its `essential` column.
-from_plain <- function(x) {
-  shape <- if (is.double(x) && !is.object(x)) attributes(x)
-  plain <- identical(shape[["dim"]][-1L], 2L) &&
-    (is.null(shape$dimnames) || identical(shape$dimnames, list(NULL, c("birth", "death"))))
-  if (!plain) {
-    return(x)
+# Bare births and deaths are read as dimension 0, so any other would give a false distance of 0.
+check_bare_pairs <- function(diagrams, metric, call) {
+  if (all(metric$dimension > 0L) && length(diagrams) && all(vapply(diagrams, NCOL, 0L) == 2L)) {
+    pd_abort(c(
+      "{.arg dimension} is {metric$dimension}, but tables of two columns are read as dimension 0.",
+      i = "Leave {.arg dimension} out, or give the tables a {.field dimension} column."
+    ), call = call)
   }
-  new_pd_diagram(integer(shape$dim[1L]), c(x[, 1L], use.names = FALSE),
-                 c(x[, 2L], use.names = FALSE), logical(shape$dim[1L]), NA)
 }
 
 check_matchable <- function(diagram, metric, arg, call) {
+  check_computed(diagram, metric$dimension, arg, call)
   dimension <- .subset2(diagram, "dimension")
   if (length(dimension) <= max_matched_points) {
     return()
@@ -125,8 +124,8 @@ check_matchable <- function(diagram, metric, arg, call) {
   count <- max(tabulate(match(dimension, metric$dimension)))
   if (count > max_matched_points) {
     pd_abort(c(
-      "{.arg {arg}} has {format(count, big.mark = ',')} points in one dimension, and the limit is \\
-       {format(max_matched_points, big.mark = ',', scientific = FALSE)}.",
+      "{.arg {arg}} has {with_commas(count)} points in one dimension, and the limit is \\
+       {with_commas(max_matched_points)}.",
       i = "Drop the shortest pairs, or smooth the data more."
     ), call = call)
   }

@@ -109,6 +109,7 @@ rst_setup <- function(x, dimension, alpha, bandwidth, call) {
     bandwidth <- check_number(bandwidth, min = 0, above = TRUE, lengths = 1:2, call = call)
   }
   x <- read_diagram(x, "x", call)
+  check_computed(x, dimension, "x", call)
   birth <- .subset2(x, "birth")
   death <- .subset2(x, "death")
   chosen <- .subset2(x, "dimension") == dimension

@@ -1,6 +1,6 @@
 # Distances beside phutil (Hera), GUDHI and POT, and the group test beside TDApplied.
 #
-#   Rscript distance.R [200] [2000] [20000] [tables] [matching] [groups] [large] [a kind's name]
+#   Rscript distance.R [200] [2000] [20000] [tables] [matching] [groups] [a kind's name]
 #
 # Each row names the faster peer. Hera's Wasserstein distance is allowed its 1% error. A peer that
 # is stopped at its time limit is marked ">", and the ratio is then a lower bound.
@@ -9,7 +9,7 @@ source("distance-diagrams.R")
 parts <- commandArgs(TRUE)
 kinds <- intersect(names(diagram_kinds), parts)
 if (!length(kinds)) kinds <- names(diagram_kinds)
-if (!length(parts)) parts <- c(200, 2000, 20000, "tables", "matching", "groups", "large")
+if (!length(parts)) parts <- c(200, 2000, 20000, "tables", "matching", "groups")
 
 close_to <- function(ours, theirs, above = 1e-9, below = 1e-9) {
   all(theirs <= ours * (1 + above) & theirs >= ours * (1 - below))
@@ -115,9 +115,6 @@ if ("tables" %in% parts) {
     one <- min(replicate(2, seconds_of(job)))
     report(name, "500 diagrams of 50 points (peer: from 100)", one, "phutil",
            theirs[1] * choose(500, 2) / choose(100, 2))
-    options(pdcompare.threads = 2)
-    report(name, "the same, on two threads", min(replicate(2, seconds_of(job))), "1 thread", one)
-    options(pdcompare.threads = 1)
   }
   theirs <- python_peer("table", many[1:100], 2, 60)
   job <- function() pd_distance(many[1:50], many[51:100])
@@ -150,23 +147,5 @@ if ("groups" %in% parts) {
     stopifnot(close_to(job()$statistic, peer$test_statistics[[1]]))
     report("Group test", paste("2 groups of", size, "diagrams, 999 permutations"), seconds_of(job),
            "TDApplied", theirs)
-  }
-}
-
-# Each in a process of its own, whose peak memory Linux reports.
-if ("large" %in% parts) {
-  for (kind in c("spread out", "at the diagonal", "tight cluster")) {
-    for (p in c(Inf, 2)) {
-      pair <- draw_pair(kind, 1e5)
-      used <- callr::r(function(pair, p) {
-        seconds <- system.time(pdcompare::pd_distance(pair[[1]], pair[[2]], p = p))[["elapsed"]]
-        peak <- if (file.exists("/proc/self/status")) {
-          as.numeric(gsub("\\D", "", grep("VmHWM", readLines("/proc/self/status"), value = TRUE)))
-        }
-        c(seconds, peak / 1024, NA)
-      }, list(pair, p))
-      report(if (p == Inf) "Bottleneck" else "Wasserstein, p = 2",
-             paste("100,000 points,", kind), used[1], peak_mb = round(used[2]))
-    }
   }
 }

@@ -1,5 +1,5 @@
 # The RST model: fits, the choice of k, and replicates. No other package fits it, so the peer is
-# the tests' R twin. Arguments pick parts: paper, growth, shapes, model, threads.
+# the tests' R twin. Arguments pick parts: paper, growth, shapes, model.
 source("timing.R")
 source("../../tests/testthat/helper-rst.R")
 parts <- commandArgs(trailingOnly = TRUE)
@@ -48,18 +48,5 @@ if (wanted("model")) {
            seconds_of(function() rst_select(diagram)))
     report("RST replicates", sprintf("20 replicates of %d points", n),
            seconds_of(function() simulate(fit, 20)))
-  }
-}
-
-if (wanted("threads")) {
-  diagram <- as_pd_diagram(rst_shapes$near_diagonal(20000))
-  fit <- rst_fit(diagram[1:200, ])
-  jobs <- list("fit of 20,000 points" = function() rst_fit(diagram),
-               "200 replicates of 200 points" = function() simulate(fit, 200, seed = 1))
-  for (name in names(jobs)) {
-    on_two <- function(code) withr::with_options(list(pdcompare.threads = 2), code)
-    stopifnot(identical(on_two(jobs[[name]]()), jobs[[name]]()))
-    report("RST, two threads", name, on_two(seconds_of(jobs[[name]])), "1 thread",
-           seconds_of(jobs[[name]]))
   }
 }

@@ -31,6 +31,8 @@ threads_row("pd_distance(), all pairs of 200 diagrams", function() pd_distance(d
 threads_row("pd_group_test(), 200 diagrams", function() {
   pd_group_test(diagrams[1:200], rep(1:2, 100), seed = 1)
 })
+pairs <- t(apply(matrix(rexp(40000), ncol = 2), 1, sort))
+threads_row("rst_fit(), 20,000 points", function() rst_fit(pairs))
 threads_row("simulate(), 200 replicates of a fit", function() simulate(fit, 200, seed = 1))
 threads_row("kde_grid(), 10 million points in 2-D", function() kde_grid(many, 0.1))
 threads_row("kde_grid(), 1 million points in 3-D", function() kde_grid(solid, 0.15))

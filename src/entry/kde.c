@@ -158,7 +158,7 @@ static SEXP kde_diagrams(pd_work *work, const SEXP *args) {
   SEXP result = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));
   for (size_t i = 0; i < count; i++)
     SET_VECTOR_ELT(result, (R_xlen_t)i,
-                   pd_diagram_to_r(&diagrams[i], pd_field(args[3], "axes"), true));
+                   pd_diagram_to_r(&diagrams[i], pd_field(args[3], "axes"), &filtration));
   UNPROTECT(1);
   return result;
 }

@@ -86,7 +86,7 @@ static SEXP prefixed(const char *prefix, SEXP name) {
   return result;
 }
 
-static void add_attributes(SEXP frame, size_t rows, SEXP axes, bool superlevel) {
+static void add_attributes(SEXP frame, size_t rows, SEXP axes, const pd_filtration *filtration) {
   static const char *const fixed[] = {"dimension", "birth", "death", "essential"};
   const int rank = Rf_length(axes);
   SEXP axis_names = PROTECT(Rf_getAttrib(axes, R_NamesSymbol));
@@ -106,11 +106,15 @@ static void add_attributes(SEXP frame, size_t rows, SEXP axes, bool superlevel) 
   INTEGER(compact_rows)[1] = -(int)rows;
   Rf_setAttrib(frame, R_RowNamesSymbol, compact_rows);
   SEXP direction = Rf_install("superlevel");
-  Rf_setAttrib(frame, direction, PROTECT(Rf_ScalarLogical(superlevel)));
-  UNPROTECT(5);
+  Rf_setAttrib(frame, direction, PROTECT(Rf_ScalarLogical(filtration->superlevel)));
+  SEXP cut = Rf_install("max_dimension"),
+       highest = PROTECT(Rf_ScalarInteger(filtration->max_dimension));
+  if (filtration->max_dimension < rank - 1)
+    Rf_setAttrib(frame, cut, highest);
+  UNPROTECT(6);
 }
 
-SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, bool superlevel) {
+SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, const pd_filtration *filtration) {
   size_t rows = 0;
   for (int d = 0; d < PD_MAX_RANK; d++)
     rows += diagram->dimension[d].count;
@@ -118,7 +122,7 @@ SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, bool superlevel) {
   add_values(frame, diagram, rows);
   for (int column = FIRST_PLACE; column < Rf_length(frame); column++)
     add_places(frame, column, diagram, rows, axes);
-  add_attributes(frame, rows, axes, superlevel);
+  add_attributes(frame, rows, axes, filtration);
   UNPROTECT(1);
   return frame;
 }
@@ -130,7 +134,7 @@ static SEXP grid_diagram_body(pd_work *work, const SEXP *args) {
   if (!pd_scan(work, values, pd_node_count(&shape)).finite)
     return R_NilValue;
   const pd_diagram diagram = pd_persistence(work, values, &shape, &filtration);
-  return pd_diagram_to_r(&diagram, args[1], filtration.superlevel);
+  return pd_diagram_to_r(&diagram, args[1], &filtration);
 }
 
 /* NULL if a value is not finite. */

@@ -1,6 +1,6 @@
 /* The vector kernels of the RST fit: quadrature nodes, the density's table, and the sums. */
 #include "rst/conditional.h"
-#include "rst/density-kernels.h"
+#include "rst/density_kernels.h"
 
 /* Places `order` nodes on the part of a panel from `start` over `share`, in ascending order. */
 PD_INLINE void rst_place_piece(const rst_panel *panel, double start, double share, int order,

@@ -58,3 +58,14 @@ test_that("bad lists are refused", {
   expect_refusal(pd_distance(list(x), list(x, -x)), "sublevel")
   expect_refusal(pd_distance(rep(list(x), 40000)), "limit is 500,000,000")
 })
+
+test_that("a dimension that the diagrams cannot speak of is refused, not reported as 0", {
+  cut <- grid_diagram(volcano, max_dimension = 0)
+  whole <- grid_diagram(volcano)
+  expect_equal(pd_distance(cut, whole), 0)
+  expect_refusal(pd_distance(whole, cut, dimension = 0:1), "`y` was made with")
+  expect_refusal(pd_distance(list(cut, whole), dimension = 1), "max_dimension")
+  expect_refusal(rst_fit(kde_diagram(faithful, max_dimension = 0), dimension = 1), "max_dimension")
+  expect_refusal(pd_distance(cbind(0, 1), cbind(0, 2), dimension = 1), "two columns")
+  expect_refusal(pd_distance(list(cbind(0, 1), cbind(0, 2)), dimension = 1), "two columns")
+})
