@@ -16,7 +16,7 @@ distance_tables <- function(x, y, metric, call, arg = "x") {
       i = "Compute them in blocks, as {.code pd_distance(x[rows], x[columns])}."
     ), call = call)
   }
-  listed <- function(side) if (is_diagram_list(side)) unclass(side) else if (length(side)) list(side)
+  listed <- function(d) if (is_diagram_list(d)) unclass(d) else if (length(d)) list(d)
   check_bare_pairs(c(listed(x), listed(y)), metric, call)
   xs <- read_matchable(x, metric, arg, call)
   ys <- if (!is.null(y)) read_matchable(y, metric, "y", call)

@@ -1,4 +1,4 @@
-# Sets up and runs the replicates behind simulate_table(). They are numbered as items, row after row.
+# Sets up and runs the replicates behind simulate_table(), numbered as items row after row.
 
 paper_shapes <- list(
   unit = list(radius = 1),

@@ -2,6 +2,7 @@
 # the benchmarks share are attached first.
 library(testthat)
 library(pdcompare)
+library(lintr)
 helpers <- attach(NULL, name = "helpers")
 for (file in Sys.glob(c("tests/testthat/helper-*.R", "inst/bench/*.R"))) {
   for (line in parse(file)) {
@@ -12,6 +13,6 @@ for (file in Sys.glob(c("tests/testthat/helper-*.R", "inst/bench/*.R"))) {
 }
 files <- list.files(c("R", "tests", "inst", "tools", "data-raw", "vignettes"), "\\.(R|Rmd)$",
                     recursive = TRUE, full.names = TRUE)
-lints <- unlist(parallel::mclapply(files, lintr::lint), recursive = FALSE)
-for (lint in lints) print(lint)
+lints <- unlist(parallel::mclapply(files, lint), recursive = FALSE)
+for (found in lints) print(found)
 quit(status = as.integer(length(lints) > 0))

@@ -1,13 +1,16 @@
 #!/usr/bin/env bash
 # Runs the tests, with three cases a property, on a copy of the package in which gctorture() is on
-# during every call into C. Torturing testthat's own R code would take days and show nothing.
+# inside C: for the first 20 calls of each routine, and every 50th after. Torturing every call takes
+# hours, and torturing testthat's own R code shows nothing.
 set -euo pipefail
 
 source tools/copy.sh torture
 cat > "$work/pdcompare/R/torture.R" <<'CODE'
+calls <- new.env()
 .Call <- function(...) {
-  list(...)
-  gctorture(TRUE)
+  routine <- list(...)[[1]]$name
+  count <- calls[[routine]] <- sum(calls[[routine]], 1)
+  gctorture(count <= 20 || count %% 50 == 0)
   on.exit(gctorture(FALSE))
   base::.Call(...)
 }
