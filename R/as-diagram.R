@@ -10,9 +10,9 @@
 #' | phutil | A `persistence` object. |
 #' | ripserr, TDAstats, TDApplied | Their tables, and TDApplied's lists that hold one. ripserr's
 #' `cubical()` and TDAstats leave the essential class out, so their diagrams have none. |
-#' | Matrix or data frame | Columns `birth` and `death`, and perhaps `dimension` (or `dim`) and
-#' `essential`, in any order and letter case. Without such names: two columns are birth and death
-#' in dimension 0, and three are dimension, birth and death. |
+#' | Matrix or data frame | Columns `birth` and `death`, and perhaps `dimension` (or `dim`,
+#' or `degree`) and `essential`, in any order and letter case. In a matrix without such names, two
+#' columns are birth and death in dimension 0, and three are dimension, birth and death. |
 #'
 #' A pair with an infinite end is essential. A diagram is superlevel if its births exceed its
 #' deaths; pairs that run both ways are an error.
@@ -29,7 +29,10 @@
 #' as_pd_diagram(cbind(c(0, 0.2), c(Inf, 0.5)))
 #' as_pd_diagram(data.frame(Death = c(0, 1), Birth = c(3, 2), Dimension = 0:1))
 #' @export
-as_pd_diagram <- function(x, ...) UseMethod("as_pd_diagram")
+as_pd_diagram <- function(x, ...) {
+  if (missing(x)) abort_missing("x")
+  UseMethod("as_pd_diagram")
+}
 
 #' @rdname as_pd_diagram
 #' @export
@@ -47,7 +50,7 @@ import_diagram <- function(x, superlevel, arg, call) {
     return(import_phutil(x, superlevel, arg, call))
   }
   if (is.matrix(x) || is.data.frame(x)) {
-    diagram <- diagram_from_columns(table_columns(x), superlevel, arg, call)
+    diagram <- diagram_from_columns(name_diagram_columns(x, arg, call), superlevel, arg, call)
     return(if (inherits(x, "diagram")) mark_tda_essential(diagram, attributes(x)) else diagram)
   }
   if (is.list(x) && !is.null(wrapped_diagram(x))) {
@@ -83,7 +86,6 @@ table_columns <- function(x) {
 }
 
 diagram_from_columns <- function(columns, superlevel, arg, call) {
-  columns <- name_diagram_columns(columns, arg, call)
   rows <- length(columns[["birth"]])
   read <- function(name) diagram_column(columns[[name]], name, rows, arg, call)
   birth <- read("birth")
@@ -110,9 +112,10 @@ diagram_from_columns <- function(columns, superlevel, arg, call) {
   read_diagram(diagram, arg, call)
 }
 
-name_diagram_columns <- function(columns, arg, call) {
+name_diagram_columns <- function(x, arg, call) {
+  columns <- table_columns(x)
   given <- tolower(trimws(rlang::names2(columns)))
-  given[given == "dim"] <- "dimension"
+  given[given %in% c("dim", "degree")] <- "dimension"
   known <- given[given %in% c("dimension", "birth", "death", "essential")]
   by_position <- utils::tail(c("dimension", "birth", "death"), length(columns))
   if (all(c("birth", "death") %in% known) && !anyDuplicated(known)) {
@@ -120,7 +123,13 @@ name_diagram_columns <- function(columns, arg, call) {
     if (identical(given, c("", "birth", "death"))) given[1] <- "dimension"
     return(stats::setNames(columns, given))
   }
-  if (length(columns) %in% 2:3 && all(!given %in% known | given == by_position)) {
+  # A matrix often has the chance names that cbind() gave it. A data frame's names are meant, and
+  # unknown ones suggest a point cloud.
+  neutral <- if (is.matrix(x)) !grepl("birth|death|dim|essential", given) else
+    grepl("^([vx][0-9]+|)$", given)
+  if (length(columns) %in% 2:3 &&
+        all(neutral | (nzchar(given) & startsWith(by_position, given)) |
+              startsWith(given, by_position))) {
     return(stats::setNames(columns, by_position))
   }
   pd_abort(c(

@@ -34,12 +34,15 @@ map_chunks <- function(chunks, run, ..., advance, user_code = NULL) {
   }
   threads <- max(1, .Call(C_thread_count) %/% worker_count())
   needs <- lapply(user_code, function(f) future::getGlobalsAndPackages(f, environment(f)))
-  globals <- do.call(c, c(list(list()), lapply(needs, function(need) unclass(need$globals))))
+  # A closure travels with its own variables, which must not stand in for globals of their names.
+  names <- unique(as.character(unlist(lapply(needs, function(need) names(need$globals)))))
+  names <- Filter(function(name) isFALSE(startsWith(utils::find(name)[1], "package:")), names)
+  globals <- mget(names, globalenv(), inherits = TRUE)
   # Chunks bring their own random streams, so future must neither seed them nor draw a seed.
   keeping_random_state(withCallingHandlers(
     future.apply::future_lapply(
       chunks, run_chunk, run, ..., advance = advance, threads = threads, future.seed = NULL,
-      future.globals = if (length(globals)) globals[!duplicated(names(globals))] else FALSE,
+      future.globals = if (length(globals)) globals else FALSE,
       future.packages = unlist(lapply(needs, `[[`, "packages")), future.scheduling = 4
     ),
     FutureError = function(e) {

@@ -1,8 +1,8 @@
 # Decides which rows move together when a cloud is resampled.
 #
 # A result has, for each cloud, the block of each kept row, numbered from 1. `length` is the rows in
-# a block (NA for the user's groups), `serial` says that dependence was found, and `reason` is NULL
-# or why the blocks are too few.
+# a block (NA for the user's groups), `serial` says that dependence was found, `sorted` that a sort
+# hid the rows' order, and `reason` is NULL or why the blocks are too few.
 
 # An automatic block spans this many mean lags of the dependence; the second figure is the least
 # that is accepted in order to get `fewest_blocks` from a cloud.
@@ -17,6 +17,7 @@ choose_blocks <- function(clouds, block, call) {
   if (is.numeric(block) && length(block) == 1L) {
     return(equal_blocks(sizes, check_whole(block, call = call), FALSE))
   }
+  if (length(block) == 1L) abort_argument(block, "a block length, or each row's group", "block", call)
   rows <- vapply(clouds, `[[`, 0, "rows")
   groups <- per_cloud(block, rows, "block", call)
   units <- Map(function(group, cloud) {
@@ -40,9 +41,10 @@ equal_blocks <- function(sizes, length, serial) {
 }
 
 automatic_blocks <- function(clouds, sizes) {
-  lag <- max(vapply(clouds, function(cloud) dependence_lag(cloud$points), 0))
+  lags <- vapply(clouds, function(cloud) dependence_lag(cloud$points), 0)
+  lag <- max(0, lags, na.rm = TRUE)
   if (lag == 0) {
-    return(equal_blocks(sizes, 1L, FALSE))
+    return(c(equal_blocks(sizes, 1L, FALSE), sorted = anyNA(lags)))
   }
   spans <- ceiling(block_spans * lag)
   blocks <- equal_blocks(sizes, clamp(min(sizes) %/% (2 * fewest_blocks), spans[2:1]), TRUE)
@@ -63,10 +65,13 @@ describe_blocks <- function(blocks, verb) {
     sprintf("%s %s in blocks of about %s (%s blocks).",
             if (blocks$serial) "The rows are serially dependent, so they were" else "Rows were",
             verb, with_commas(blocks$length), counts)
+  } else if (blocks$sorted) {
+    "Rows sorted by a column were taken as independent. If that column is time, set `block`."
   }
 }
 
 # What a result keeps.
 summarise_blocks <- function(blocks) {
-  list(length = blocks$length, count = vapply(blocks$units, max, 0L), serial = blocks$serial)
+  list(length = blocks$length, count = vapply(blocks$units, max, 0L), serial = blocks$serial,
+       sorted = isTRUE(blocks$sorted))
 }

@@ -29,6 +29,22 @@ matching_state <- function(state, settings, seed, path, call) {
   state
 }
 
+# A sampler's fingerprint is one draw at one size, so a saved replicate of each row is run again.
+check_samplers <- function(study, state, path, call) {
+  if (is.null(state$statistics) || is.null(study$examples[[1L]]$samplers)) {
+    return(invisible())
+  }
+  for (row in seq_len(nrow(study$rows))) {
+    done <- which(row_is_done(row, study, state))
+    for (items in row_chunks(row, study, state, utils::head(done, 1L))) {
+      again <- study_items(items, study)[1:2]
+      if (!isTRUE(all.equal(again, state$statistics[1:2, c(items)], tolerance = 1e-6))) {
+        refuse_checkpoint(path, "was made with other samplers in `example`", call)
+      }
+    }
+  }
+}
+
 read_checkpoint <- function(path, call) {
   state <- tryCatch(readRDS(path), error = function(e) NULL, warning = function(w) NULL)
   if (!is.list(state) || !identical(state[["package"]], "pdcompare")) {

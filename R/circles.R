@@ -16,6 +16,7 @@
 #' plot(points, asp = 1, xlab = "x", ylab = "y")
 #' @export
 sample_circles <- function(n, radius = 1, center = c(0, 0), weight = 1, noise = 0) {
+  if (missing(n)) abort_missing("n")
   n <- check_whole(n, max = max_sample_size)
   circles <- new_circles(n, radius, center, weight, environment())
   check_number(noise, min = 0)

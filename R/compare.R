@@ -17,6 +17,9 @@
 #' A diagram does not change when a cloud is moved, turned or mirrored, so the test has little power
 #' against such differences. A large p-value does not show that two distributions are the same.
 #'
+#' A weight is permuted with its point, as one observation, so both clouds must be weighted in the
+#' same way; if they clearly are not, there is no p-value. For counts, repeat the rows instead.
+#'
 #' @section Time series:
 #' Permuting the rows of a time series would raise false alarms. By default each cloud's row order
 #' is checked for serial dependence, and if there is any, whole blocks of rows are permuted, with a
@@ -47,7 +50,7 @@
 #'   does not exist is a string with the reason;
 #' * `estimate`, a list with the `bandwidth` and the counts of rows used (`n`) and `incomplete`;
 #' * `block`, a list with the `length` and `count` of the blocks, and whether `serial` dependence
-#'   was found.
+#'   was found or the rows were `sorted`.
 #' @seealso [print.pd_comparison()] and [plot.pd_comparison()] to read the result;
 #'   `vignette("calibration", "pdcompare")` for false alarms and power; [pd_group_test()] for groups
 #'   of diagrams.
@@ -61,8 +64,9 @@
 #' plot(result)
 #' @export
 pd_compare <- function(x, y, permutations = 999, block = NULL, ..., seed = NULL) {
+  if (missing(x)) abort_missing("x")
+  if (missing(y)) abort_missing("y")
   call <- environment()
-  if (missing(x) || missing(y)) pd_abort("{.arg x} and {.arg y} must both be given.")
   labels <- c(cloud_label(substitute(x), "x"), cloud_label(substitute(y), "y"))
   permutations <- check_whole(permutations, max = max_replicates)
   dots <- kde_arguments(list(...), call)
@@ -72,7 +76,7 @@ pd_compare <- function(x, y, permutations = 999, block = NULL, ..., seed = NULL)
   seed <- resolve_seed(seed)
 
   pool <- new_pool(cloud, blocks)
-  reason <- if (is.null(blocks$reason)) too_few_splits(summarise_blocks(blocks)) else blocks$reason
+  reason <- c(blocks$reason, too_few_splits(summarise_blocks(blocks)), unlike_weights(cloud))[1]
   streams <- random_streams(if (is.null(reason)) permutations else 0L, seed)
   diagrams <- cloud_diagrams(cloud)
   values <- permuted_statistics(pool, new_comparison(cloud$filtration), streams, diagrams)
@@ -108,6 +112,21 @@ too_few_splits <- function(blocks) {
     sprintf("%s %s can be split in only %s, so no p-value could reach 0.05.",
             paste(blocks$count, collapse = " and "),
             if (blocks$length %in% 1L) "points" else "blocks", count_of(splits, "way"))
+  }
+}
+
+# A weight travels with its point, so clouds that are weighted differently are not exchangeable: the
+# one with the more unequal weights has the noisier density.
+unlike_weights <- function(cloud) {
+  if (is.null(cloud$weights)) {
+    return(NULL)
+  }
+  weights <- split(signif(cloud$weights, 10), rep(1:2, cloud$sizes))
+  noise <- vapply(weights, function(w) mean((w / mean(w))^2), 0)
+  if (max(noise) > 1.1 * min(noise) &&
+        suppressWarnings(stats::ks.test(weights[[1]], weights[[2]], exact = FALSE))$p.value < 1e-3) {
+    paste("The two clouds are weighted too differently for their points to be exchanged.",
+          "If the weights are counts, repeat the rows instead.")
   }
 }
 

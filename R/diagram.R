@@ -91,6 +91,7 @@ readable <- function(x) tryCatch(read_diagram(x, "x", NULL), pdcompare_error = f
 #' @export
 print.pd_diagram <- function(x, n = 5, digits = 4, ...) {
   check_number(n, min = 0, finite = FALSE)
+  check_whole(digits, max = 15L)
   diagram <- readable(x)
   if (is.null(diagram)) {
     print(as.data.frame(x), digits = digits)
@@ -100,7 +101,10 @@ print.pd_diagram <- function(x, n = 5, digits = 4, ...) {
                      describe_band(attr(x, "band"))))
   longest_first <- order(diagram$dimension, -lifetimes(diagram))
   shown <- longest_first[sequence(rle(diagram$dimension[longest_first])$lengths) <= n]
-  if (length(shown)) print(as.data.frame(diagram)[shown, , drop = FALSE], digits = digits)
+  rows <- as.data.frame(diagram)[shown, , drop = FALSE]
+  places <- grepl("^(birth|death)_", names(rows)) & vapply(rows, is.double, NA)
+  rows[places] <- lapply(rows[places], telling_format, digits)
+  if (length(shown)) print(rows, digits = digits)
   if (length(shown) < nrow(diagram)) {
     cat("... and ", count_of(nrow(diagram) - length(shown), "shorter pair"),
         "; print(n = Inf) shows all\n", sep = "")

@@ -63,6 +63,7 @@ max_distances <- 5e8
 #' @export
 pd_distance <- function(x, y = NULL, method = c("wasserstein", "bottleneck"), p = 2, dimension = 0,
                         norm = Inf) {
+  if (missing(x)) abort_missing("x")
   call <- environment()
   metric <- read_metric(method, p, dimension, norm, call)
   if (is.null(y) || is_diagram_list(x) || is_diagram_list(y)) {

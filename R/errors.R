@@ -18,6 +18,10 @@ abort_threads_option <- function() {
                  "options(pdcompare.threads)", NULL)
 }
 
+abort_missing <- function(arg, call = parent.frame()) {
+  pd_abort("{.arg {arg}} must be given.", call = call)
+}
+
 abort_argument <- function(x, expected, arg, call) {
   pd_abort("{.arg {arg}} must be {expected}, not {describe(x)}.", call = call)
 }

@@ -34,21 +34,35 @@ plan_estimate <- function(cloud, bandwidth, spacing, limits, arg, call, close_ga
   cloud$about <- list(
     n = cloud$sizes, incomplete = cloud$incomplete,
     bandwidth = stats::setNames(lattice$bandwidth, cloud$names), spacing = lattice$spacing,
-    size = lattice$size, widened = lattice$bandwidth / bandwidth
+    size = lattice$size, widened = lattice$bandwidth / bandwidth,
+    outside = if (lattice$crops) count_outside(cloud$points, lattice) else 0L
   )
   cloud
+}
+
+# Points within a step of the last node count as inside, since seq() can stop that short of a limit.
+count_outside <- function(points, lattice) {
+  steps <- (t(points) - lattice$origin) / lattice$spacing
+  sum(colSums(steps < 0 | steps > lattice$size) > 0)
 }
 
 per_axis <- function(values, cloud, arg, call) {
   rank <- ncol(cloud$points)
   numbers <- check_number(values, min = 0, above = TRUE, lengths = c(1L, rank), arg = arg,
                           call = call)
-  rep_len(numbers, rank)[axis_order(names(values), cloud)]
+  rep_len(numbers, rank)[axis_order(names(values), cloud, arg, call)]
 }
 
 # Settings that are named after the columns go by name.
-axis_order <- function(names, cloud) {
-  if (length(names) && setequal(names, cloud$names)) match(cloud$names, names) else TRUE
+axis_order <- function(names, cloud, arg, call) {
+  if (length(names) < 2L || !any(names %in% cloud$names)) {
+    return(TRUE)
+  }
+  if (!setequal(names, cloud$names)) {
+    pd_abort("{.arg {arg}} has the names {.val {names}}, but the columns are {.val {cloud$names}}.",
+             call = call)
+  }
+  match(cloud$names, names)
 }
 
 check_scales <- function(bandwidth, spacing, call) {
@@ -70,7 +84,7 @@ read_limits <- function(limits, cloud, call) {
     abort_argument(limits, sprintf("a 2 x %d matrix with each axis's low and high end", rank),
                    "limits", call)
   }
-  order <- if (is.matrix(limits)) axis_order(colnames(limits), cloud) else TRUE
+  order <- if (is.matrix(limits)) axis_order(colnames(limits), cloud, "limits", call) else TRUE
   limits <- matrix(as.double(limits), 2L, rank)[, order, drop = FALSE]
   bad <- which(!is.finite(limits[2L, ] - limits[1L, ]) | limits[1L, ] > limits[2L, ])
   if (length(bad)) {
@@ -140,6 +154,10 @@ describe_estimate <- function(about) {
       sprintf("Left out: %s incomplete row%s.",
               paste(with_commas(about$incomplete), collapse = " and "),
               if (identical(about$incomplete, 1L)) "" else "s")
+    },
+    if (about$outside > 0) {
+      sprintf("%s %s outside the limits.", count_of(about$outside, "point"),
+              if (about$outside == 1) "lies" else "lie")
     },
     if (any(about$widened > 1)) {
       sprintf("The default bandwidth was widened up to %s times, to keep the grid small.",

@@ -14,6 +14,7 @@
 #' as_tda_diagram(kde_diagram(faithful))[, ]
 #' @export
 as_tda_diagram <- function(x) {
+  if (missing(x)) abort_missing("x")
   x <- read_diagram(x, "x", rlang::current_env())
   ends <- ordered_ends(x)
   labels <- if (isTRUE(attr(x, "superlevel"))) c("Death", "Birth") else c("Birth", "Death")

@@ -13,5 +13,14 @@ write_paragraphs <- function(paragraphs) {
   writeLines(strwrap(paragraphs, width = min(getOption("width"), 90)))
 }
 
-# Makes any text literal in Markdown.
-escape_markdown <- function(text) gsub("([][\\\\`*_<>$|~^@#&])", "\\\\\\1", text)
+# Makes any text literal in R Markdown, where a bracket after a backslash would open a formula.
+escape_markdown <- function(text) {
+  text <- gsub("([\\\\`*_<>$|~^@#&])", "\\\\\\1", text)
+  gsub("]", "&#93;", gsub("[", "&#91;", text, fixed = TRUE), fixed = TRUE)
+}
+
+# Enough digits to tell apart values that lie far from 0.
+telling_format <- function(x, digits) {
+  span <- finite_range(x)
+  format(x, digits = min(15, digits + max(0, floor(log10(max(abs(span)) / diff(span))))))
+}

@@ -58,6 +58,7 @@ max_grid_nodes <- 2^27
 #' @export
 grid_diagram <- function(values, superlevel = TRUE, max_dimension = NULL,
                          complex = c("triangulated", "cubical")) {
+  if (missing(values)) abort_missing("values")
   call <- environment()
   grid <- read_grid(values, call)
   filtration <- new_filtration(length(grid$axes), superlevel, max_dimension, complex, call = call)

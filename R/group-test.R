@@ -52,6 +52,8 @@ loss_tolerance <- 1e-10
 #' plot(test)
 #' @export
 pd_group_test <- function(diagrams, group, permutations = 999, ..., p = 2, q = 2, seed = NULL) {
+  if (missing(diagrams)) abort_missing("diagrams")
+  if (missing(group)) abort_missing("group")
   call <- environment()
   permutations <- check_whole(permutations, max = max_group_permutations)
   q <- check_number(q, min = 0, above = TRUE)

@@ -33,6 +33,7 @@
 #' plot(diagram)
 #' @export
 kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed = NULL) {
+  if (missing(x)) abort_missing("x")
   call <- environment()
   level <- check_number(level, 0, 1 - 1 / max_replicates, above = TRUE)
   replicates <- check_whole(replicates, ceiling(level / (1 - level) - 1e-6), max_replicates)

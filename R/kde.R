@@ -49,6 +49,7 @@
 #' plot(density)
 #' @export
 kde_grid <- function(x, bandwidth = NULL, spacing = NULL, limits = NULL, weights = NULL) {
+  if (missing(x)) abort_missing("x")
   call <- environment()
   cloud <- pool_clouds(list(read_points(x, weights, "x", call)))
   cloud <- plan_estimate(cloud, bandwidth, spacing, limits, "x", call, close_gaps = FALSE)
@@ -61,7 +62,9 @@ kde_grid <- function(x, bandwidth = NULL, spacing = NULL, limits = NULL, weights
 
 #' @export
 print.pd_grid <- function(x, ...) {
-  ends <- vapply(x$axes, function(axis) paste(short_numbers(range(axis)), collapse = " to "), "")
+  ends <- vapply(x$axes, function(axis) {
+    paste(trimws(telling_format(range(axis), 3)), collapse = " to ")
+  }, "")
   writeLines(c(paste("Kernel density estimate with a peak of", short_numbers(max(x$values))),
                describe_estimate(attr(x, "estimate")), paste0("  ", names(x$axes), ": ", ends)))
   invisible(x)
@@ -103,6 +106,7 @@ print.pd_grid <- function(x, ...) {
 #' @export
 kde_diagram <- function(x, bandwidth = NULL, spacing = NULL, limits = NULL, weights = NULL,
                         max_dimension = NULL, complex = c("triangulated", "cubical")) {
+  if (missing(x)) abort_missing("x")
   call <- environment()
   several <- is.list(x) && !is.data.frame(x)
   clouds <- if (several) read_cloud_list(x, weights, call) else
@@ -135,8 +139,12 @@ kde_arguments <- function(dots, call) {
 
 plan_resampling <- function(clouds, dots, arg, call) {
   clouds[[1L]]$resampled <- TRUE
-  plan_diagrams(clouds, dots$bandwidth, dots$spacing, dots$limits, dots$max_dimension, dots$complex,
-                arg, call)
+  cloud <- plan_diagrams(clouds, dots$bandwidth, dots$spacing, dots$limits, dots$max_dimension,
+                         dots$complex, arg, call)
+  if (cloud$about$outside == sum(cloud$sizes)) {
+    pd_abort("Every point of {.arg {arg}} lies outside {.arg limits}.", call = call)
+  }
+  cloud
 }
 
 cloud_diagrams <- function(cloud) {
@@ -146,6 +154,10 @@ cloud_diagrams <- function(cloud) {
   for (i in seq_along(diagrams)) {
     about$n <- cloud$sizes[i]
     about$incomplete <- cloud$incomplete[i]
+    if (cloud$about$outside > 0 && length(diagrams) > 1L) {
+      rows <- sum(cloud$sizes[seq_len(i - 1L)]) + seq_len(about$n)
+      about$outside <- count_outside(cloud$points[rows, , drop = FALSE], cloud$lattice)
+    }
     attr(diagrams[[i]], "estimate") <- about
   }
   diagrams

@@ -28,6 +28,8 @@
 #' @export
 pd_matching <- function(x, y, method = c("wasserstein", "bottleneck"), p = 2, dimension = 0,
                         norm = Inf) {
+  if (missing(x)) abort_missing("x")
+  if (missing(y)) abort_missing("y")
   call <- environment()
   metric <- read_metric(method, p, dimension, norm, call, dimensions = 1L)
   pair <- read_pair(x, y, metric, call)

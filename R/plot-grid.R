@@ -58,6 +58,15 @@ draw_density_curve <- function(x, diagram, peaks, ...) {
 draw_density_image <- function(x, ...) {
   size <- dim(x$values)
   values <- matrix(Reduce(pmax, table_columns(matrix(x$values, size[1] * size[2]))), size[1])
+  # Devices fail on a very wide image, so a long axis keeps the highest of each run of nodes.
+  for (j in 1:2) {
+    run <- ceiling(size[j] / 1000)
+    starts <- seq(1, size[j], by = run)
+    values <- t(Reduce(pmax, lapply(seq_len(run) - 1, function(step) {
+      values[pmin(starts + step, size[j]), , drop = FALSE]
+    })))
+    x$axes[[j]] <- x$axes[[j]][starts]
+  }
   open_frame(list(xlim = range(x$axes[[1]]), ylim = range(x$axes[[2]]), xlab = names(x$axes)[1],
                   ylab = names(x$axes)[2], xaxs = "i", yaxs = "i"), ...)
   shades <- grDevices::colorRampPalette(c("white", "#CFE8D5", "#5FB8A5"))(64)

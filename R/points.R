@@ -73,6 +73,8 @@ column_kind <- function(column) {
     "a date"
   } else if (is.logical(column)) {
     if (all(is.na(column))) "all missing" else "logical"
+  } else if (is.matrix(column)) {
+    "a matrix"
   } else {
     paste("a", setdiff(c(class(column), typeof(column)), "AsIs")[1])
   }
@@ -127,10 +129,26 @@ check_weights <- function(weights, rows, call) {
 read_clouds <- function(x, weights, args, call) {
   weights <- per_cloud(weights, vapply(x, NROW, 0), "weights", call)
   clouds <- lapply(seq_along(x), function(i) read_points(x[[i]], weights[[i]], args[i], call))
+  check_same_units(x, args, call)
   model <- c(which(!vapply(clouds, function(cloud) is.null(cloud$names), NA)), 1L)[1]
   lapply(seq_along(x), function(i) {
     match_columns(clouds[[i]], clouds[[model]], args[c(i, model)], call)
   })
+}
+
+# Columns of the packages units and Hmisc say what they are measured in.
+check_same_units <- function(x, args, call) {
+  seen <- list()
+  for (i in which(vapply(x, is.data.frame, NA))) {
+    units <- Filter(length, lapply(x[[i]], attr, "units", exact = TRUE))
+    for (name in intersect(names(units), names(seen))) {
+      if (!identical(units[[name]], seen[[name]])) {
+        pd_abort("Column {column_label(name, 1)} of {.arg {args[i]}} is in other units than before; \\
+                  convert the clouds to the same units.", call = call)
+      }
+    }
+    seen <- c(seen, units[!names(units) %in% names(seen)])
+  }
 }
 
 # Splits an argument that has a value for each row into a list with a vector for each cloud.

@@ -93,6 +93,7 @@ rst_advice <- c(
 #' try(rst_fit(cbind(birth = 0, death = 1:10)))
 #' @export
 rst_fit <- function(x, k = 3, dimension = 0, alpha = c(0, 3), bandwidth = NULL) {
+  if (missing(x)) abort_missing("x")
   call <- environment()
   k <- check_whole(k, max = rst_max_k)
   setup <- rst_setup(x, dimension, alpha, bandwidth, call)

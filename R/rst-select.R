@@ -18,6 +18,7 @@
 #' best$k
 #' @export
 rst_select <- function(x, k = 1:5, criterion = c("AIC", "BIC"), ...) {
+  if (missing(x)) abort_missing("x")
   call <- environment()
   k <- sort.int(unique(check_whole(k, max = rst_max_k, lengths = NULL)))
   criterion <- check_choice(criterion, c("AIC", "BIC"))

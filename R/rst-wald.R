@@ -27,6 +27,8 @@
 #' rst_wald(fit_circle(1), fit_circle(3))
 #' @export
 rst_wald <- function(x, y, level = 0.05) {
+  if (missing(x)) abort_missing("x")
+  if (missing(y)) abort_missing("y")
   call <- environment()
   x <- read_fit(x, "x", call)
   y <- read_fit(y, "y", call)

@@ -4,17 +4,19 @@
 # its spread. A series is dependent if its lag-1 autocorrelation is significant and is not explained
 # by a few shifts of level, which are all that stacked samples differ by.
 
-# The mean lag of the longest dependence, or 0 for independent rows.
+# The mean lag of the longest dependence; 0 for independent rows, and NA for sorted ones.
 dependence_lag <- function(points) {
   if (nrow(points) < 12L) {
     return(0)
   }
   columns <- table_columns(points)
-  roles <- vapply(columns, order_role, "")
-  if (any(roles == "sorted")) {
-    return(0)
+  roles <- vapply(columns, function(column) order_role(diff(column)), "")
+  free <- columns[roles == "free"]
+  if (any(roles == "sorted") ||
+        (any(roles == "levels") && !depends_within(free, columns[roles == "levels"]))) {
+    return(NA_real_)
   }
-  ranks <- lapply(columns[roles == "free"], centred_ranks)
+  ranks <- lapply(free, centred_ranks)
   series <- lapply(c(ranks, lapply(ranks, abs)), function(x) x - sum(x) / length(x))
   if (!any(vapply(series, is_dependent, NA))) {
     return(0)
@@ -22,18 +24,36 @@ dependence_lag <- function(points) {
   max(vapply(Filter(is_autocorrelated, series), mean_lag, 0))
 }
 
-# A column that runs one way, but for a few restarts, shows that the rows were "sorted" by it. It
-# shows nothing if it is a mere "index": evenly stepped as time is, or with a single step.
-order_role <- function(column) {
-  steps <- diff(column)
+# A column that runs one way, but for a few restarts, shows that the rows were "sorted" by it,
+# unless it is an "index", evenly stepped as time is, or has "levels", as a month or a rounded
+# reading does.
+order_role <- function(steps) {
   up <- sum(steps > 0)
   down <- sum(steps < 0)
   if (min(up, down) > 0.05 * (up + down)) {
     return("free")
   }
   sizes <- abs(steps)
-  even <- mean(abs(sizes - stats::median(sizes)) < 1e-6 * sizes) > 0.9
-  if (even || up + down < 2) "index" else "sorted"
+  if (up + down < 2 || mean(abs(sizes - stats::median(sizes)) < 1e-6 * sizes) > 0.6) {
+    "index"
+  } else if (up + down <= length(steps) / 2) {
+    "levels"
+  } else {
+    "sorted"
+  }
+}
+
+# Within a month a time series goes on being one, whereas rows that were sorted by a rounded reading
+# are in no order there, or are sorted again.
+depends_within <- function(columns, levels) {
+  same <- Reduce(`&`, lapply(levels, function(level) diff(level) == 0))
+  run <- cumsum(c(TRUE, !same))
+  any(vapply(columns, function(column) {
+    x <- centred_ranks(column)
+    x <- x - (rowsum(x, run) / tabulate(run))[run]
+    order_role(diff(column)[same]) == "free" && sum(x[-1L] * x[-length(x)]) > 0 &&
+      is_autocorrelated(x)
+  }, NA))
 }
 
 centred_ranks <- function(x) {

@@ -135,10 +135,13 @@ run_study <- function(study, state, checkpoint, call) {
   state$statistics
 }
 
-# The unfinished items of a row, in chunks that carry their random streams.
-row_chunks <- function(row, study, state) {
+row_is_done <- function(row, study, state) {
+  !is.na(state$statistics[1L, (row - 1L) * study$replicates + seq_len(study$replicates)])
+}
+
+# The items of a row's replicates `left`, in chunks that carry their random streams.
+row_chunks <- function(row, study, state, left = which(!row_is_done(row, study, state))) {
   before <- (row - 1L) * study$replicates
-  left <- which(is.na(state$statistics[1L, before + seq_len(study$replicates)]))
   if (!length(left)) {
     return(list())
   }

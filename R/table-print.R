@@ -38,6 +38,12 @@ knit_print.pd_table <- function(x, ...) { # nolint: object_name_linter.
   knitr::asis_output(paste(c("", unlist(tables), table_note(x), "", ""), collapse = "\n"))
 }
 
+# A table's attributes describe its own run, so a stack of tables keeps none.
+#' @export
+rbind.pd_table <- function(...) {
+  structure(rbind.data.frame(...), settings = NULL, replicates = NULL)
+}
+
 spread_names <- c("min", "max", "q1", "q3", "sd")
 
 # A table whose columns have been cut is an ordinary data frame.

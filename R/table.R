@@ -28,7 +28,8 @@
 #' With `checkpoint`, finished work is saved every few seconds and when the run stops. The file is
 #' replaced in one step, so it is never half written. Repeat the call to resume; with `seed = NULL`
 #' the saved seed is used. A file from other settings is refused and left as it is. Only `p_value`
-#' may change, since it is applied afterwards.
+#' may change, since it is applied afterwards. Your own samplers are known by what they draw: one
+#' saved replicate of each row is drawn again and must agree.
 #'
 #' @param example Whole numbers from 1 to 7, for the paper's examples. Or a named list of your own,
 #'   each a list of two functions that take `n` and return a point cloud.
@@ -70,6 +71,7 @@ simulate_table <- function(example = 1:7, n = pdcompare::paper_sizes, replicates
   study <- new_study(example, n, replicates, list(bandwidth = bandwidth, spacing = spacing,
                                                   limits = limits), complex, dimension, k, call)
   state <- open_checkpoint(checkpoint, study_settings(study), seed, call)
+  check_samplers(study, state, checkpoint, call)
   statistics <- run_study(study, state, checkpoint, call)
   summarise_study(study, unpack_statistics(statistics, study$comparison$k), p_value, state$seed)
 }

@@ -33,9 +33,9 @@ Every function that takes a diagram calls this first, so it is rarely needed by 
    phutil \tab A \code{persistence} object. \cr
    ripserr, TDAstats, TDApplied \tab Their tables, and TDApplied's lists that hold one. ripserr's \cr
    \code{cubical()} and TDAstats leave the essential class out, so their diagrams have none. \tab  \cr
-   Matrix or data frame \tab Columns \code{birth} and \code{death}, and perhaps \code{dimension} (or \code{dim}) and \cr
-   \code{essential}, in any order and letter case. Without such names: two columns are birth and death \tab  \cr
-   in dimension 0, and three are dimension, birth and death. \tab  \cr
+   Matrix or data frame \tab Columns \code{birth} and \code{death}, and perhaps \code{dimension} (or \code{dim}, \cr
+   or \code{degree}) and \code{essential}, in any order and letter case. In a matrix without such names, two \tab  \cr
+   columns are birth and death in dimension 0, and three are dimension, birth and death. \tab  \cr
 }
 
 

@@ -33,7 +33,7 @@ A list of class \code{pd_comparison}, with
 does not exist is a string with the reason;
 \item \code{estimate}, a list with the \code{bandwidth} and the counts of rows used (\code{n}) and \code{incomplete};
 \item \code{block}, a list with the \code{length} and \code{count} of the blocks, and whether \code{serial} dependence
-was found.
+was found or the rows were \code{sorted}.
 }
 }
 \description{
@@ -54,6 +54,9 @@ and the result gives the reason.
 
 A diagram does not change when a cloud is moved, turned or mirrored, so the test has little power
 against such differences. A large p-value does not show that two distributions are the same.
+
+A weight is permuted with its point, as one observation, so both clouds must be weighted in the
+same way; if they clearly are not, there is no p-value. For counts, repeat the rows instead.
 }
 \section{Time series}{
 

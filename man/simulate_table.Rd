@@ -87,7 +87,8 @@ therefore the same for any threads or workers, and whichever other rows are aske
 With \code{checkpoint}, finished work is saved every few seconds and when the run stops. The file is
 replaced in one step, so it is never half written. Repeat the call to resume; with \code{seed = NULL}
 the saved seed is used. A file from other settings is refused and left as it is. Only \code{p_value}
-may change, since it is applied afterwards.
+may change, since it is applied afterwards. Your own samplers are known by what they draw: one
+saved replicate of each row is drawn again and must agree.
 }
 
 \examples{

@@ -49,7 +49,7 @@ static double total_mass(levels x) {
 }
 
 /* Sets aside up to two values at each end that lie ten times further out than the rest spreads,
- * as codes for missing values do. What remains must be most of the data. */
+ * as codes for missing values do. What remains must be ten values or most of the data. */
 static levels without_strays(levels x) {
   const double mass = total_mass(x);
   levels kept = x;
@@ -59,7 +59,8 @@ static levels without_strays(levels x) {
       const level *const first = rest.at, *const last = rest.at + rest.count - 1;
       const double gap = STRAY_GAP * (last->value - first->value);
       if (rest.count < kept.count && (!low || first->value - first[-1].value > gap) &&
-          (!high || last[1].value - last->value > gap) && total_mass(rest) > 0.6 * mass)
+          (!high || last[1].value - last->value > gap) &&
+          (rest.count >= 10 || total_mass(rest) > 0.6 * mass))
         kept = rest;
     }
   return kept;

@@ -51,6 +51,10 @@ test_that("plain tables are read by name, in any order and case, or else by posi
                  data.frame(DEATH = death, note = "a", Dim = 0:1, Birth = birth))) {
     expect_identical(as_pd_diagram(x), expected)
   }
+  expect_identical(as_pd_diagram(data.frame(birth, degree = 0:1, death)), expected)
+  expect_identical(as_pd_diagram(as.data.frame(unname(cbind(0:1, birth, death)))), expected)
+  expect_refusal(pd_distance(faithful, faithful), "kde_diagram")
+  expect_refusal(as_pd_diagram(cbind(birth_time = 0:1, death_time = 2:3, degree = 0:1)), "birth")
   expect_equal(as_pd_diagram(cbind(death, birth))$death, death)
   expect_equal(as_pd_diagram(matrix(1:2, 1))$dimension, 0)
   expect_equal(nrow(as_pd_diagram(matrix(0, 0, 2))), 0)

@@ -30,6 +30,13 @@ test_that("a column that is mostly zero gets a bandwidth from its other values",
   expect_equal(coded, bandwidth_of(rain))
 })
 
+test_that("a code that fills most of a column is still a stray", {
+  set.seed(1)
+  x <- rnorm(100, 20, 5)
+  expect_warning(coded <- bandwidth_of(c(x, rep(-9999, 150))), "-9999 in 150 rows")
+  expect_equal(coded, bandwidth_of(x), tolerance = 0.2)
+})
+
 test_that("stray codes draw a warning and leave the features in place", {
   coded <- rbind(faithful, c(3, -9999), c(999990, 60))
   expect_warning(expect_warning(diagram <- kde_diagram(coded), "eruptions.*999990"),

@@ -12,10 +12,12 @@ test_that("workers give the results of threads, and do not share cores", {
   withr::defer(rm("test_radius", envir = globalenv()))
   assign("test_radius", 2, globalenv())
   own <- eval(quote(function(n) pdcompare::sample_circles(n, test_radius)), globalenv())
+  shadow <- own
+  environment(shadow) <- list2env(list(test_radius = 1), parent = globalenv())
   jobs <- function() {
     list(pd_compare(x, y, bandwidth = 0.1, permutations = 299, seed = 1), kde_band(x, seed = 1),
          pd_distance(diagrams), simulate_table(1:2, 100, 20, seed = 1),
-         simulate_table(list(own = list(own, sample_circles)), 100, 20, seed = 1))
+         simulate_table(list(own = list(shadow, own)), 100, 20, seed = 1))
   }
   expected <- jobs()
   local_workers()

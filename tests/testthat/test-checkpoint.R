@@ -15,7 +15,7 @@ test_that("a run that stops resumes to the identical table, without repeating it
   limit <- 25
   expect_refusal(run(seed = 1, checkpoint = path), "failed")
   expect_identical(run(checkpoint = path), expected)
-  expect_equal(calls, 11)
+  expect_equal(calls, 1 + 2 + 10) # the fingerprint, a check of each saved row, and the last row
   expect_equal(list.files(dirname(path), basename(path)), basename(path))
 })
 
@@ -74,4 +74,14 @@ test_that("other settings and other files are refused and left intact", {
   refused("not a checkpoint")
   expect_refusal(run(checkpoint = file.path(path, "nowhere", "file")), "cannot be written")
   expect_refusal(run(checkpoint = 1), "path")
+})
+
+test_that("a sampler that differs only at a larger size is refused", {
+  path <- withr::local_tempfile()
+  run <- function(noise) {
+    draw <- function(n) sample_circles(n, noise = noise * (n > 50))
+    simulate_table(list(a = list(draw, draw)), c(50, 100), 3, 1, path)
+  }
+  run(0)
+  expect_error(run(0.5), "other samplers", class = "pdcompare_checkpoint_error")
 })

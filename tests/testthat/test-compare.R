@@ -90,6 +90,18 @@ test_that("one and three dimensions, weights and incomplete rows work", {
   expect_output(print(weighted), "1 and 0 incomplete rows")
 })
 
+test_that("clouds that are weighted differently get a reason instead of a p-value", {
+  set.seed(1)
+  run <- function(weights) pd_compare(rnorm(50), rnorm(500), 19, weights = weights)
+  expect_match(run(list(rlnorm(50), NULL))$reason, "weighted too differently")
+  expect_null(run(rlnorm(550))$reason)
+})
+
+test_that("limits say how many points they leave out, and may not leave out all", {
+  expect_output(print(kde_diagram(faithful$waiting, limits = c(60, 100))), "77 points lie outside")
+  expect_refusal(pd_compare(faithful, faithful, limits = c(200, 210)), "Every point")
+})
+
 test_that("tiny samples get a reason instead of a p-value", {
   result <- pd_compare(c(1, 2, 4), c(2, 3, 9))
   expect_identical(result$p.value, NA_real_)
@@ -108,10 +120,11 @@ test_that("plots draw, restore the device, and Markdown keeps text as text", {
   expect_identical(par("mar", "mfrow", "cex"), before)
   expect_match(knitr::knit_print(result), "a\\_\\*b\\*", fixed = TRUE)
   expect_match(knitr::knit_print(result), "\n|Bottleneck, H0", fixed = TRUE)
+  expect_equal(escape_markdown("x[, 1]"), "x&#91;, 1&#93;")
 })
 
 test_that("bad comparisons are refused by name", {
-  expect_refusal(pd_compare(faithful), "both")
+  expect_refusal(pd_compare(faithful), "`y` must be given")
   expect_refusal(pd_compare(faithful, cars), "eruptions.*speed")
   expect_refusal(pd_compare(faithful, 1:10), "2 columns")
   expect_refusal(pd_compare(faithful, faithful, 0), "permutations")

@@ -35,5 +35,6 @@ test_that("a density's plot marks its features in one to three dimensions", {
   expect_equal(nrow(plot(kde_grid(faithful))), 2)
   expect_s3_class(plot(kde_grid(trees)), "pd_diagram")
   expect_equal(nrow(plot(kde_grid(faithful), kde_diagram(faithful)[1, ])), 1)
+  expect_equal(nrow(plot(kde_grid(cbind(c(0, 5000), 0), 0.2))), 2)
   expect_refusal(plot(kde_grid(faithful), cbind(0, 1)), "birth_eruptions")
 })

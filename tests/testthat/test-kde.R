@@ -121,6 +121,7 @@ test_that("bad settings are refused by name", {
   for (bad in list(c(1, 0), c(0, NA), c(0, Inf), "a", 1:3, matrix(1:6, 3))) {
     expect_refusal(kde_grid(faithful, limits = bad), "limits")
   }
+  expect_refusal(kde_grid(faithful, c(waiting = 3, eruption = 1)), "has the names")
   expect_refusal(kde_grid(faithful * 1e-200), "Rescale")
   expect_refusal(kde_grid(faithful, spacing = 1e-20), "within a factor")
   expect_refusal(kde_grid(faithful, 1e-4), "limit is 134,217,728")

@@ -43,6 +43,19 @@ test_that("a column that cannot be a coordinate is named, as text", {
   }
 })
 
+test_that("clouds in different stated units are refused", {
+  measured <- function(unit) data.frame(depth = structure(c(1, 3, 4), units = unit))
+  expect_length(kde_diagram(list(measured("m"), measured("m"))), 2)
+  expect_refusal(pd_compare(measured("m"), measured("cm")), "`depth` of `y`.*units")
+})
+
+test_that("a missing argument is a classed error", {
+  for (name in setdiff(getNamespaceExports("pdcompare"), c("simulate_table", "tidy", "glance"))) {
+    expect_refusal(get(name)(), "must be given")
+  }
+  expect_refusal(pd_group_test(list()), "`group` must be given")
+})
+
 test_that("other shapes of input say what to do", {
   expect_refusal(kde_diagram(data.frame(a = c("1", NA, "n/a"))), "Row 3 holds \"n/a\"")
   expect_refusal(kde_diagram(quakes), "prcomp")

@@ -1,4 +1,4 @@
-share_dependent <- function(draw) mean(replicate(20, dependence_lag(draw()) > 0))
+share_dependent <- function(draw) mean(replicate(20, isTRUE(dependence_lag(draw()) > 0)))
 
 test_that("time series are noticed", {
   set.seed(1)
@@ -6,6 +6,15 @@ test_that("time series are noticed", {
   expect_equal(share_dependent(function() autoregression(300, -0.6, 1)), 1)
   expect_equal(share_dependent(function() cbind(1:300, autoregression(300, 0.9, 1))), 1)
   expect_equal(share_dependent(function() exp(autoregression(1000, 0.95)) * normal_cloud(1000)), 1)
+})
+
+test_that("a calendar column, or time with gaps, does not hide a time series", {
+  set.seed(1)
+  for (time in list(rep(1:12, each = 30), rep(2001:2003, each = 120), sort(sample(410, 360)),
+                    which(1:504 %% 7 > 1))) {
+    expect_equal(share_dependent(function() cbind(time, autoregression(360, 0.9, 1))), 1)
+  }
+  expect_output(print(pd_compare(sort(rnorm(50)), rnorm(50), 19)), "sorted by a column")
 })
 
 test_that("stacked, sorted, rounded and mostly zero rows are not time series", {
@@ -17,6 +26,10 @@ test_that("stacked, sorted, rounded and mostly zero rows are not time series", {
     function() sorted(sample_circles(200)),
     function() sorted(round(normal_cloud(500) + rnorm(500))),
     function() rbind(sorted(sample_circles(100)), sorted(sample_circles(100, 2))),
+    function() {
+      x <- runif(400)
+      cbind(round(x, 2), sin(6 * x))[order(round(x, 2)), ]
+    },
     function() cbind(rnorm(1000), rexp(1000) * (runif(1000) < 0.05))
   )
   for (draw in draws) expect_lte(share_dependent(draw), 0.05)

@@ -72,6 +72,7 @@ test_that("tables print like the appendix and plot, whole or cut", {
   expect_output(print(table), "Table A.4, example 7.*Bottleneck.*IQR.*squared")
   expect_lte(max(nchar(capture.output(print(table)))), 80)
   expect_output(print(table[c("n", "rst_0")]), "rst_0")
+  expect_false(any(grepl("Each row has", capture.output(print(rbind(table, table))))))
   expect_identical(plot(table), table)
   expect_invisible(plot(table[1, ]))
   expect_refusal(plot(table[1:3]), "columns")
