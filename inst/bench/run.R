@@ -7,7 +7,7 @@ Sys.setenv(PDCOMPARE_BENCH_TABLE = table)
 if (system2(Sys.getenv("PDCOMPARE_PYTHON", "python3"), c("-c", shQuote("import gudhi, ot"))) != 0) {
   stop("Set PDCOMPARE_PYTHON to a Python that has GUDHI and POT.", call. = FALSE)
 }
-for (script in c("pipeline.R", "persistence.R", "distance.R", "rst.R", "threads.R", "memory.R")) {
+for (script in c("threads.R", "memory.R", "pipeline.R", "persistence.R", "rst.R", "distance.R")) {
   if (system2(file.path(R.home("bin"), "Rscript"), script) != 0) stop(script, " failed.")
 }
 invisible(file.copy(table, "../extdata/benchmarks.csv", overwrite = TRUE))
