@@ -29,11 +29,11 @@ plan_estimate <- function(cloud, bandwidth, spacing, limits, arg, call, close_ga
   }
   check_lattice_size(lattice$size, if (is.null(limits)) cloud, call)
   lattice$axes <- lattice_axes(lattice, cloud$names)
-  cloud$points <- move_points(cloud$points, lattice)
+  if (!is.null(lattice$runs)) cloud$points <- move_points(cloud$points, lattice)
   cloud$lattice <- lattice
   cloud$about <- list(
     n = cloud$sizes, incomplete = cloud$incomplete,
-    bandwidth = stats::setNames(lattice$bandwidth, cloud$names), spacing = lattice$spacing,
+    bandwidth = `names<-`(lattice$bandwidth, cloud$names), spacing = lattice$spacing,
     size = lattice$size, widened = lattice$bandwidth / bandwidth,
     outside = if (lattice$crops) count_outside(cloud$points, lattice) else 0L
   )
@@ -47,10 +47,11 @@ count_outside <- function(points, lattice) {
 }
 
 per_axis <- function(values, cloud, arg, call) {
-  rank <- ncol(cloud$points)
+  rank <- dim(cloud$points)[2L]
   numbers <- check_number(values, min = 0, above = TRUE, lengths = c(1L, rank), arg = arg,
                           call = call)
-  rep_len(numbers, rank)[axis_order(names(values), cloud, arg, call)]
+  if (length(numbers) == 1L) rep.int(numbers, rank) else
+    numbers[axis_order(names(values), cloud, arg, call)]
 }
 
 # Settings that are named after the columns go by name.
@@ -76,18 +77,21 @@ check_scales <- function(bandwidth, spacing, call) {
 }
 
 read_limits <- function(limits, cloud, call) {
-  rank <- ncol(cloud$points)
-  if (is.data.frame(limits)) limits <- as.matrix(limits)
+  rank <- dim(cloud$points)[2L]
+  if (is.list(limits) && is.data.frame(limits)) limits <- as.matrix(limits)
   shaped <- if (is.matrix(limits)) all(dim(limits) == c(2L, rank)) else
     any(length(limits) == c(2L, 2L * rank))
   if (!is.numeric(limits) || !shaped) {
     abort_argument(limits, sprintf("a 2 x %d matrix with each axis's low and high end", rank),
                    "limits", call)
   }
-  order <- if (is.matrix(limits)) axis_order(colnames(limits), cloud, "limits", call) else TRUE
-  limits <- matrix(as.double(limits), 2L, rank)[, order, drop = FALSE]
-  bad <- which(!is.finite(limits[2L, ] - limits[1L, ]) | limits[1L, ] > limits[2L, ])
-  if (length(bad)) {
+  names <- if (is.matrix(limits)) dimnames(limits)[[2L]]
+  limits <- rep_len(as.double(limits), 2L * rank)
+  dim(limits) <- c(2L, rank)
+  if (!is.null(names)) limits <- limits[, axis_order(names, cloud, "limits", call), drop = FALSE]
+  widths <- limits[2L, ] - limits[1L, ]
+  if (!all(is.finite(widths) & widths >= 0)) {
+    bad <- which(!is.finite(widths) | widths < 0) # nolint: object_usage_linter.
     pd_abort("{.arg limits} must run from a finite low end to a high one, but axis {bad[1]} runs \\
               from {limits[1, bad[1]]} to {limits[2, bad[1]]}.", call = call)
   }
@@ -108,12 +112,13 @@ limited_lattice <- function(limits, ranges, bandwidth, spacing) {
 }
 
 lattice_axes <- function(lattice, names) {
-  axes <- lapply(seq_along(lattice$size), function(j) {
+  axes <- vector("list", length(lattice$size))
+  for (j in seq_along(axes)) {
     steps <- seq_len(lattice$size[j]) - 1
     runs <- lattice$runs[[j]]
-    if (is.null(runs)) lattice$origin[j] + steps * lattice$spacing[j] else
+    axes[[j]] <- if (is.null(runs)) lattice$origin[j] + steps * lattice$spacing[j] else
       run_coordinates(runs, steps, lattice$spacing[j])
-  })
+  }
   names(axes) <- if (is.null(names)) c("x", "y", "z")[seq_along(axes)] else names
   axes
 }

@@ -123,7 +123,8 @@ read_cloud_list <- function(x, weights, call) {
 
 plan_diagrams <- function(clouds, bandwidth, spacing, limits, max_dimension, complex, arg, call) {
   cloud <- pool_clouds(clouds)
-  filtration <- new_filtration(ncol(cloud$points), TRUE, max_dimension, complex, density_dust, call)
+  filtration <- new_filtration(dim(cloud$points)[2L], TRUE, max_dimension, complex, density_dust,
+                               call)
   cloud <- plan_estimate(cloud, bandwidth, spacing, limits, arg, call)
   cloud$filtration <- filtration
   cloud

@@ -4,11 +4,13 @@
 # `names` (NULL unless every column has its own), `rows` (how many were given), `kept` (which of
 # them remain, or NULL for all) and `incomplete` (how many had a missing value).
 read_points <- function(x, weights, arg, call) {
-  points <- point_matrix(x, arg, call)
+  points <- if (is.double(x) && is.matrix(x) && !is.object(x)) x else point_matrix(x, arg, call)
+  size <- dim(points)
+  check_cloud_size(size[1L], size[2L], arg, call)
   names <- dimnames(points)[[2L]]
   if (anyNA(names) || !all(nzchar(names)) || anyDuplicated(names)) names <- NULL
   cloud <- list(points = points, weights = NULL, ranges = .Call(C_column_ranges, points),
-                names = names, rows = nrow(points), kept = NULL, incomplete = 0L)
+                names = names, rows = size[1L], kept = NULL, incomplete = 0L)
   if (is.null(cloud$ranges) || !is.null(weights)) usable_rows(cloud, weights, arg, call) else cloud
 }
 
@@ -23,9 +25,6 @@ point_matrix <- function(x, arg, call) {
   check_cloud_size(NROW(x), NCOL(x), arg, call)
   if (is.data.frame(x)) {
     return(frame_to_matrix(x, arg, call))
-  }
-  if (is.double(x) && identical(class(x), c("matrix", "array"))) {
-    return(x)
   }
   matrix(as.double(x), NROW(x), dimnames = list(NULL, if (is.matrix(x)) colnames(x)))
 }
@@ -191,7 +190,10 @@ match_columns <- function(cloud, model, args, call) {
 # All the clouds as one, with `sizes` to part them again. The largest weight becomes 1.
 pool_clouds <- function(clouds) {
   pooled <- clouds[[1L]]
-  pooled$sizes <- nrow(pooled$points)
+  pooled$sizes <- dim(pooled$points)[1L]
+  if (length(clouds) == 1L && is.null(pooled$weights)) {
+    return(pooled)
+  }
   if (length(clouds) > 1L) {
     pooled$sizes <- vapply(clouds, function(cloud) nrow(cloud$points), 0L)
     pooled$points <- do.call(rbind, lapply(clouds, `[[`, "points"))

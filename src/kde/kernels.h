@@ -22,15 +22,34 @@ PD_INLINE void kde_kernel_values(const kde_axis *axis, double position, kde_wind
   }
 }
 
+/* Writes scale * t^k for k below PADDED_TERMS. Lane k takes t, t^2 and t^4 by the bits of k. */
+PD_INLINE void kde_powers(double t, double scale, double *powers) {
+  static const double bits[3][8] = {
+      {0, 1, 0, 1, 0, 1, 0, 1}, {0, 0, 1, 1, 0, 0, 1, 1}, {0, 0, 0, 0, 1, 1, 1, 1}};
+  vd base = vd_set(t), value = vd_set(scale);
+  PD_UNROLL
+  for (int bit = 0; 1 << bit < VD; bit++) {
+    value *= base * vd_load(bits[bit]) + (1 - vd_load(bits[bit]));
+    base *= base;
+  }
+  PD_UNROLL
+  for (int k = 0; k < PADDED_TERMS; k += VD) {
+    vd_store(powers + k, value);
+    value *= base;
+  }
+}
+
 /* The point's weight times the powers of its offsets on the axes above `level`. */
 PD_INLINE void kde_plane_factors(const kde_plan *plan, int level, const double *point,
                                  double *factors) {
+  const int above = plan->rank - 1 - level;
   factors[0] = kde_weight(plan, point);
-  size_t count = 1;
-  for (int a = level + 1; a < plan->rank; a++, count *= TERMS) {
-    const double offset = kde_offset(point[a]);
-    for (size_t i = count; i < count * TERMS; i++)
-      factors[i] = factors[i - count] * offset;
+  if (above > 0)
+    kde_powers(kde_offset(point[level + 1]), factors[0], factors);
+  if (above > 1) {
+    const double offset = kde_offset(point[2]);
+    for (size_t i = TERMS; i < TERMS * TERMS; i++)
+      factors[i] = factors[i - TERMS] * offset;
   }
 }
 
@@ -95,56 +114,71 @@ PD_KERNEL(void, kde_add_points)
   }
 }
 
-/* Writes scale * t^k for k below PADDED_TERMS. */
-PD_INLINE void kde_powers(double t, double scale, double *powers) {
-  const vl lanes = (vl)(vd_lanes() + 0x1p52);
-  vd value = vd_set(scale), base = vd_set(t);
-  PD_UNROLL
-  for (int bit = 1; bit < VD; bit *= 2) {
-    value *= vd_select((vl)((lanes & bit) != 0), base, vd_set(1));
-    base *= base;
+enum { KDE_BATCH = 120 };
+
+/* For one vector of powers from `x`, and k below `terms`, adds to moments[k][x] the sum over
+ * points of across[point][x] * down[k][point]. The sums stay in registers. */
+PD_INLINE void kde_sum_block(double (*across)[PADDED_TERMS], double (*down)[KDE_BATCH],
+                             size_t count, int x, int terms, double *moments) {
+  vd sum[TERMS] = {{0}};
+  for (size_t i = 0; i < count; i++) {
+    const vd powers = vd_load(across[i] + x);
+    PD_UNROLL
+    for (int k = 0; k < terms; k++)
+      sum[k] += powers * down[k][i];
   }
   PD_UNROLL
-  for (int k = 0; k < PADDED_TERMS; k += VD) {
-    vd_store(powers + k, value);
-    value *= base;
-  }
+  for (int k = 0; k < terms; k++)
+    vd_store(moments + k * PADDED_TERMS + x, vd_load(moments + k * PADDED_TERMS + x) + sum[k]);
 }
 
-/* moments[k][.] += the sum over points of across[point][.] * down[point][k] */
-PD_INLINE void kde_sum_products(double (*across)[PADDED_TERMS], double (*down)[PADDED_TERMS],
+/* Terms in which both powers are 8 or more are below 1e-14 of the kernel's peak. */
+PD_INLINE void kde_sum_products(double (*across)[PADDED_TERMS], double (*down)[KDE_BATCH],
                                 size_t count, double *moments) {
-  enum { WIDE = VD == 8 ? 2 : 1 }; /* as many sums as fit the registers */
-  for (int x = 0; x < TERMS; x += WIDE * VD) {
-    vd sum[TERMS][WIDE] = {{{0}}};
-    for (size_t i = 0; i < count; i++) {
-      PD_UNROLL
-      for (int k = 0; k < TERMS; k++) {
-        PD_UNROLL
-        for (int w = 0; w < WIDE; w++)
-          sum[k][w] += vd_load(across[i] + x + w * VD) * down[i][k];
-      }
-    }
+  for (int x = 0; x < LINE; x += VD)
+    kde_sum_block(across, down, count, x, TERMS, moments);
+  for (int x = LINE; x < TERMS; x += VD)
+    kde_sum_block(across, down, count, x, LINE, moments);
+}
+
+/* The points of a batch share their cell on every axis. */
+PD_INLINE void kde_batch_offsets(const double *const *points, size_t count, int axis,
+                                 double *offsets) {
+  const double centre = (double)(long)points[0][axis] + 0.5;
+  for (size_t i = 0; i < count; i++)
+    offsets[i] = points[i][axis] - centre;
+}
+
+/* down[k][i] becomes the k-th power of point i's offset on the second axis. */
+PD_INLINE void kde_second_axis_powers(const double *const *points, size_t count,
+                                      double (*down)[KDE_BATCH]) {
+  vd_store(down[1] + (count - 1) / VD * VD, vd_set(0));
+  kde_batch_offsets(points, count, 1, down[1]);
+  for (size_t i = 0; i < count; i += VD) {
+    const vd offset = vd_load(down[1] + i), square = offset * offset;
+    vd even = vd_set(1);
     PD_UNROLL
-    for (int k = 0; k < TERMS; k++) {
-      PD_UNROLL
-      for (int w = 0; w < WIDE; w++) {
-        double *const to = moments + k * PADDED_TERMS + x + w * VD;
-        vd_store(to, vd_load(to) + sum[k][w]);
-      }
+    for (int k = 0; k < TERMS; k += 2) {
+      vd_store(down[k] + i, even);
+      vd_store(down[k + 1] + i, even * offset);
+      even *= square;
     }
   }
 }
 
 PD_KERNEL(void, kde_gather_moments)
 (const kde_plan *plan, const double *const *points, size_t count, double *moments) {
-  enum { BATCH = 64 };
-  _Alignas(64) double across[BATCH][PADDED_TERMS], down[BATCH][PADDED_TERMS];
-  for (size_t first = 0; first < count; first += BATCH) {
+  _Alignas(64) double across[KDE_BATCH][PADDED_TERMS], down[TERMS][KDE_BATCH], offsets[KDE_BATCH];
+  for (size_t first = 0; first < count; first += KDE_BATCH) {
     const double *const *const batch = points + first;
-    const size_t size = count - first < BATCH ? count - first : BATCH;
-    for (size_t i = 0; i < size; i++)
-      kde_powers(kde_offset(batch[i][0]), kde_weight(plan, batch[i]), across[i]);
+    const size_t size = count - first < KDE_BATCH ? count - first : KDE_BATCH;
+    kde_batch_offsets(batch, size, 0, offsets);
+    if (plan->record > (size_t)plan->rank)
+      for (size_t i = 0; i < size; i++)
+        kde_powers(offsets[i], batch[i][plan->rank], across[i]);
+    else
+      for (size_t i = 0; i < size; i++)
+        kde_powers(offsets[i], 1, across[i]);
     if (plan->rank == 1) {
       for (int x = 0; x < PADDED_TERMS; x += VD) {
         vd sum = vd_load(moments + x);
@@ -154,15 +188,15 @@ PD_KERNEL(void, kde_gather_moments)
       }
       continue;
     }
-    for (size_t i = 0; i < size; i++)
-      kde_powers(kde_offset(batch[i][1]), 1, down[i]);
+    kde_second_axis_powers(batch, size, down);
     kde_sum_products(across, down, size, moments);
-    for (size_t k = 1; plan->rank == 3 && k < TERMS; k++) {
-      for (size_t i = 0; i < size; i++) {
-        const double offset = kde_offset(batch[i][2]);
+    if (plan->rank == 2)
+      continue;
+    kde_batch_offsets(batch, size, 2, offsets);
+    for (size_t k = 1; k < TERMS; k++) {
+      for (size_t i = 0; i < size; i++)
         for (int x = 0; x < PADDED_TERMS; x += VD)
-          vd_store(across[i] + x, vd_load(across[i] + x) * offset);
-      }
+          vd_store(across[i] + x, vd_load(across[i] + x) * offsets[i]);
       kde_sum_products(across, down, size, moments + k * TERMS * PADDED_TERMS);
     }
   }

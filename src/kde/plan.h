@@ -4,7 +4,7 @@
  * allows. A point's position is kept in cell units, and it reaches the nodes of its cell's window.
  * On that window its kernel is a polynomial in its offset from the cell's centre, so the points of
  * a cell act through TERMS moments. The polynomial is within 2e-14 of the kernel's peak and within
- * 2e-6 of the kernel's own value, so the far tails stay positive and free of ripples.
+ * a small share of its own value, so the far tails stay positive and free of ripples.
  *
  * A "target" of level a is an array [plane][axis a]...[axis 0], with a plane for each combination
  * of powers of the offsets on the higher axes. Rows are padded to whole cache lines. */
