@@ -21,9 +21,11 @@ diagram_row <- function(job, input, x, h) {
 }
 
 normal <- function(n, rank) matrix(rnorm(n * rank), n)
-diagram_row("Points to 2-D diagram", "circle, 100 points", sample_circles(100), 0.1)
-diagram_row("Points to 2-D diagram", "circle, 1,000 points", sample_circles(1000), 0.1)
-diagram_row("Points to 2-D diagram", "circle, 30,000 points", sample_circles(30000), 0.1)
+diagram_row("Points to 2-D diagram", "unit circle, 100 points", sample_circles(100), 0.1)
+diagram_row("Points to 2-D diagram", "unit circle, 1,000 points", sample_circles(1000), 0.1)
+diagram_row("Points to 2-D diagram", "unit circle, 30,000 points", sample_circles(30000), 0.1)
+diagram_row("Points to 2-D diagram", "radius 3, 1,000 points", sample_circles(1000, 3), 0.1)
+diagram_row("Points to 2-D diagram", "radius 3, 30,000 points", sample_circles(30000, 3), 0.1)
 diagram_row("Points to 2-D diagram", "normal, 1,000 points", normal(1000, 2), 0.1)
 diagram_row("Points to 2-D diagram", "normal, 30,000 points", normal(30000, 2), 0.2)
 diagram_row("Points to 2-D diagram", "quakes, 1,000 points", as.matrix(quakes[1:2]), 0.5)
