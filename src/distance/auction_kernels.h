@@ -11,7 +11,7 @@ typedef struct {
 PD_INLINE void distance_offer_leaf(const distance_probe *probe, const pd_side *targets, int leaf,
                                    distance_slots *slots) {
   vd rest = vd_set(slots->rest);
-  PD_UNROLL
+  PD_UNROLL_VECTORS
   for (int k = 0; k < PD_FAN; k += VD) {
     const int at = leaf * PD_FAN + k, slot = k % PD_SHORTLIST / VD;
     const vd cost = distance_to_points(probe, targets->birth + at, targets->death + at);
@@ -45,7 +45,7 @@ PD_INLINE void distance_list_targets(pd_cost_form form, const pd_cost *cost, con
       distance_probe_at(form, cost, sources->birth[source], sources->death[source]);
   distance_slots slots;
   slots.rest = limit;
-  PD_UNROLL
+  PD_UNROLL_VECTORS
   for (int slot = 0; slot < PD_SHORTLIST / VD; slot++)
     slots.value[slot] = slots.cost[slot] = slots.start[slot] = vd_set(INFINITY);
   double *const bounds = targets->group_bound;
@@ -59,7 +59,7 @@ PD_INLINE void distance_list_targets(pd_cost_form form, const pd_cost *cost, con
   }
   double costs[PD_SHORTLIST], starts[PD_SHORTLIST];
   uint32_t kept = 0;
-  PD_UNROLL
+  PD_UNROLL_VECTORS
   for (int k = 0; k < PD_SHORTLIST; k += VD) {
     vd_store(costs + k, slots.cost[k / VD]);
     vd_store(starts + k, slots.start[k / VD] + vd_lanes());

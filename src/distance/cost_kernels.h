@@ -33,7 +33,7 @@ PD_INLINE vd distance_if_less(vd a, vd b, vd yes, vd no) {
 /* `count` is a positive number of whole vectors. */
 PD_INLINE double distance_least(const double *values, int count) {
   vd least = vd_load(values);
-  PD_UNROLL
+  PD_UNROLL_VECTORS
   for (int k = VD; k < count; k += VD)
     least = vd_min(least, vd_load(values + k));
   return distance_least_lane(least);
@@ -42,7 +42,7 @@ PD_INLINE double distance_least(const double *values, int count) {
 /* A bit for each of PD_FAN values that is below the bound. */
 PD_INLINE uint32_t distance_below(const double *values, double bound) {
   uint32_t bits = 0;
-  PD_UNROLL
+  PD_UNROLL_VECTORS
   for (int k = 0; k < PD_FAN; k += VD)
     bits |= vd_less_bits(vd_load(values + k), vd_set(bound)) << k;
   return bits;
@@ -52,7 +52,7 @@ PD_INLINE uint32_t distance_below(const double *values, double bound) {
 PD_INLINE int distance_position(const double *values, double least) {
   for (int start = 0;; start += PD_FAN) {
     uint32_t above = 0;
-    PD_UNROLL
+    PD_UNROLL_VECTORS
     for (int k = 0; k < PD_FAN; k += VD)
       above |= vd_less_bits(vd_set(least), vd_load(values + start + k)) << k;
     if (~above)
@@ -147,7 +147,7 @@ PD_INLINE vd distance_to_boxes(const distance_probe *probe, const pd_boxes *boxe
 /* Lower bounds on cost plus weight in PD_FAN boxes. */
 PD_INLINE void distance_bounds(const distance_probe *probe, const pd_boxes *boxes, int start,
                                double *bounds) {
-  PD_UNROLL
+  PD_UNROLL_VECTORS
   for (int k = 0; k < PD_FAN; k += VD)
     vd_store(bounds + k,
              distance_to_boxes(probe, boxes, start + k) + vd_load(boxes->weight + start + k));

@@ -10,7 +10,7 @@ PD_INLINE vd distance_relax(const distance_probe *probe, int source, double offs
   const vd limit = vd_set(frontier->limit);
   vd least = vd_set(INFINITY);
   uint32_t shorter = 0;
-  PD_UNROLL
+  PD_UNROLL_VECTORS
   for (int k = 0; k < PD_FAN; k += VD) {
     if (k >= count)
       break;

@@ -6,7 +6,7 @@ PD_INLINE void distance_boxes_within(const distance_probe *probe, const pd_boxes
                                      double radius, double *weights) {
   /* Rounding in a general norm may put a box a little farther away than a point inside it. */
   const vd reach = vd_set(probe->form == PD_ANY_COST ? radius * (1 + 1e-14) : radius);
-  PD_UNROLL
+  PD_UNROLL_VECTORS
   for (int k = 0; k < PD_FAN; k += VD)
     vd_store(weights + k, distance_if_less(reach, distance_to_boxes(probe, boxes, start + k),
                                            vd_set(INFINITY), vd_load(boxes->weight + start + k)));
@@ -15,7 +15,7 @@ PD_INLINE void distance_boxes_within(const distance_probe *probe, const pd_boxes
 /* The same for the points of a leaf, with their lengths. */
 PD_INLINE void distance_points_within(const distance_probe *probe, const pd_side *side, int leaf,
                                       double radius, double *weights, double *lengths) {
-  PD_UNROLL
+  PD_UNROLL_VECTORS
   for (int k = 0; k < PD_FAN; k += VD) {
     const int at = leaf * PD_FAN + k;
     const vd length = distance_to_points(probe, side->birth + at, side->death + at);

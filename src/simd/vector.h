@@ -36,6 +36,14 @@
 #define PD_UNROLL _Pragma("GCC unroll 16")
 #endif
 
+/* The same for a loop over the vectors of a block. Narrow vectors make that loop long, and
+ * unrolling it would only swell the library. */
+#if PD_VECTOR_BYTES < 64
+#define PD_UNROLL_VECTORS
+#else
+#define PD_UNROLL_VECTORS PD_UNROLL
+#endif
+
 enum { VD = PD_VECTOR_BYTES / 8, VF = PD_VECTOR_BYTES / 4 };
 
 typedef double vd __attribute__((vector_size(PD_VECTOR_BYTES)));
