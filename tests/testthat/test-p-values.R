@@ -13,7 +13,7 @@ test_that("raw p-values count, and adjusted ones lie between them and Bonferroni
     p <- permutation_p_values(statistics)
     isTRUE(all.equal(p$raw, colMeans(statistics >= statistics[rep(1, 50), ]))) &&
       all(p$adjusted >= p$raw, p$adjusted <= 3 * p$raw + 1e-12) &&
-      !is.unsorted(p$adjusted[order(p$raw)])
+      !is.unsorted(p$adjusted[order(p$raw, p$adjusted)])
   })
 })
 
@@ -21,4 +21,13 @@ test_that("copies of one statistic cost nothing", {
   set.seed(1)
   p <- permutation_p_values(matrix(rexp(100), 100, 4))
   expect_equal(p$adjusted, p$raw)
+})
+
+test_that("of two statistics that both rank first, the one with the clearer lead is the stronger", {
+  clear <- c(100, 1:9)
+  narrow <- c(9.01, 9:1)
+  rival <- c(1, 20, 2:9)
+  p <- permutation_p_values(cbind(narrow, clear, rival))
+  expect_equal(unname(p$raw), c(0.1, 0.1, 1))
+  expect_equal(unname(p$adjusted), c(0.2, 0.1, 1))
 })
