@@ -116,29 +116,41 @@ PD_KERNEL(void, kde_add_points)
 
 enum { KDE_BATCH = 120 };
 
-/* For one vector of powers from `x`, and k below `terms`, adds to moments[k][x] the sum over
- * points of across[point][x] * down[k][point]. The sums stay in registers. */
+/* Adds to moments[k][.] the sum over points of across[point][.] * down[k][point]: for the vector of
+ * powers from `x`, and the one LINE further on. The sums stay in registers. Terms of total degree
+ * above 14 are below 3e-14 of the kernel's peak, and most of them are left out. */
 PD_INLINE void kde_sum_block(double (*across)[PADDED_TERMS], double (*down)[KDE_BATCH],
-                             size_t count, int x, int terms, double *moments) {
-  vd sum[TERMS] = {{0}};
+                             size_t count, int x, int low_terms, int high_terms, double *moments) {
+  vd low[TERMS] = {{0}}, high[TERMS] = {{0}};
   for (size_t i = 0; i < count; i++) {
-    const vd powers = vd_load(across[i] + x);
+    const vd first = vd_load(across[i] + x), second = vd_load(across[i] + x + LINE);
     PD_UNROLL
-    for (int k = 0; k < terms; k++)
-      sum[k] += powers * down[k][i];
+    for (int k = 0; k < TERMS; k++) {
+      if (k < low_terms)
+        low[k] += first * down[k][i];
+      if (k < high_terms)
+        high[k] += second * down[k][i];
+    }
   }
   PD_UNROLL
-  for (int k = 0; k < terms; k++)
-    vd_store(moments + k * PADDED_TERMS + x, vd_load(moments + k * PADDED_TERMS + x) + sum[k]);
+  for (int k = 0; k < TERMS; k++) {
+    double *const to = moments + k * PADDED_TERMS + x;
+    if (k < low_terms)
+      vd_store(to, vd_load(to) + low[k]);
+    if (k < high_terms)
+      vd_store(to + LINE, vd_load(to + LINE) + high[k]);
+  }
 }
 
-/* Terms in which both powers are 8 or more are below 1e-14 of the kernel's peak. */
+/* Only AVX-512 has the registers for both halves at once. */
 PD_INLINE void kde_sum_products(double (*across)[PADDED_TERMS], double (*down)[KDE_BATCH],
                                 size_t count, double *moments) {
-  for (int x = 0; x < LINE; x += VD)
-    kde_sum_block(across, down, count, x, TERMS, moments);
-  for (int x = LINE; x < TERMS; x += VD)
-    kde_sum_block(across, down, count, x, LINE, moments);
+  enum { HIGH_TERMS = TERMS + 1 - LINE };
+  for (int x = 0; x < LINE; x += VD) {
+    kde_sum_block(across, down, count, x, TERMS, PD_VECTOR_BYTES == 64 ? HIGH_TERMS : 0, moments);
+    if (PD_VECTOR_BYTES < 64)
+      kde_sum_block(across, down, count, x, 0, HIGH_TERMS, moments);
+  }
 }
 
 /* The points of a batch share their cell on every axis. */

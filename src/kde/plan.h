@@ -3,7 +3,7 @@
  * An axis is cut into cells of whole node steps, at most half a bandwidth wide where the spacing
  * allows. A point's position is kept in cell units, and it reaches the nodes of its cell's window.
  * On that window its kernel is a polynomial in its offset from the cell's centre, so the points of
- * a cell act through TERMS moments. The polynomial is within 2e-14 of the kernel's peak and within
+ * a cell act through TERMS moments. The polynomial is within 1e-13 of the kernel's peak and within
  * a small share of its own value, so the far tails stay positive and free of ripples.
  *
  * A "target" of level a is an array [plane][axis a]...[axis 0], with a plane for each combination

@@ -38,19 +38,52 @@ static void add_first_axis_moments(pd_work *work, const kde_plan *plan, long cel
   PD_DISPATCH(kde_expand_first_axis)(&plan->axis[0], cell, moments, target);
 }
 
+/* A stable counting sort by cell. Returns where each cell ends in `sorted`. The points go in LANES
+ * runs with a counter each, side by side, since neighbours often share a cell and would otherwise
+ * wait for one counter. */
+enum { LANES = 4 };
+
+static const uint32_t *sort_by_cell(pd_work *work, const double *const *points, size_t count,
+                                    int axis, long cells, const double **sorted) {
+  uint32_t *const next = PD_NEW_ZERO(work, uint32_t, LANES * (size_t)cells);
+  uint32_t *const end = PD_NEW(work, uint32_t, (size_t)cells);
+  uint32_t *const slots = PD_NEW(work, uint32_t, count);
+  const size_t run = count / LANES;
+  for (size_t step = 0; step < run; step++) {
+    PD_UNROLL
+    for (size_t lane = 0; lane < LANES; lane++) {
+      const size_t i = lane * run + step;
+      slots[i] = (uint32_t)((size_t)(long)points[i][axis] * LANES + lane);
+      next[slots[i]]++;
+    }
+  }
+  for (size_t i = LANES * run; i < count; i++) {
+    slots[i] = (uint32_t)((long)points[i][axis] * LANES + LANES - 1);
+    next[slots[i]]++;
+  }
+  uint32_t placed = 0;
+  for (size_t slot = 0; slot < LANES * (size_t)cells; slot++) {
+    const uint32_t here = next[slot];
+    next[slot] = placed;
+    placed += here;
+    end[slot / LANES] = placed;
+  }
+  for (size_t step = 0; step < run; step++) {
+    PD_UNROLL
+    for (size_t lane = 0; lane < LANES; lane++)
+      sorted[next[slots[lane * run + step]]++] = points[lane * run + step];
+  }
+  for (size_t i = LANES * run; i < count; i++)
+    sorted[next[slots[i]]++] = points[i];
+  return end;
+}
+
 static void add_moments(pd_work *work, const kde_plan *plan, int level, long cell,
                         const double *const *points, size_t count, const kde_target *target) {
   const int below = level - 1;
   const kde_axis *const axis = &plan->axis[level], *const lower = &plan->axis[below];
-  uint32_t *const end = PD_NEW_ZERO(work, uint32_t, (size_t)lower->cells + 1);
   const double **const sorted = PD_NEW(work, const double *, count);
-  for (size_t i = 0; i < count; i++)
-    end[(long)points[i][below] + 1]++;
-  for (long c = 1; c < lower->cells; c++)
-    end[c] += end[c - 1];
-  for (size_t i = 0; i < count; i++)
-    sorted[end[(long)points[i][below]]++] = points[i];
-
+  const uint32_t *const end = sort_by_cell(work, points, count, below, lower->cells, sorted);
   const kde_target moments = {PD_NEW_ZERO(work, double, lower->planes * axis->stride), 0,
                               (long)(axis->stride / lower->stride)};
   size_t start = 0;

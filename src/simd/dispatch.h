@@ -28,6 +28,13 @@ void pd_select_target(pd_target most);
 #define PD_DISPATCH(name) name##_portable
 #endif
 
+/* Goes before a short loop of fixed length, which gcc does not unroll at R's -O2. */
+#ifdef __clang__
+#define PD_UNROLL
+#else
+#define PD_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 #define PD_DECLARE_KERNEL(type, name, parameters)                                                  \
   type name##_portable parameters;                                                                 \
   type name##_avx2 parameters;                                                                     \

@@ -29,14 +29,7 @@
 
 #define PD_INLINE static inline __attribute__((always_inline, unused)) PD_TARGET
 
-/* Goes before a short loop of fixed length, which gcc does not unroll at R's -O2. */
-#ifdef __clang__
-#define PD_UNROLL
-#else
-#define PD_UNROLL _Pragma("GCC unroll 16")
-#endif
-
-/* The same for a loop over the vectors of a block. Narrow vectors make that loop long, and
+/* PD_UNROLL for a loop over the vectors of a block. Narrow vectors make that loop long, and
  * unrolling it would only swell the library. */
 #if PD_VECTOR_BYTES < 64
 #define PD_UNROLL_VECTORS
