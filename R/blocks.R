@@ -17,7 +17,7 @@ choose_blocks <- function(clouds, block, call) {
   if (is.numeric(block) && length(block) == 1L) {
     return(equal_blocks(sizes, check_whole(block, call = call), FALSE))
   }
-  if (length(block) == 1L) abort_argument(block, "a block length, or each row's group", "block", call)
+  if (length(block) == 1L) abort_argument(block, "a length, or each row's group", "block", call)
   rows <- vapply(clouds, `[[`, 0, "rows")
   groups <- per_cloud(block, rows, "block", call)
   units <- Map(function(group, cloud) {

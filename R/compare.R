@@ -123,8 +123,8 @@ unlike_weights <- function(cloud) {
   }
   weights <- split(signif(cloud$weights, 10), rep(1:2, cloud$sizes))
   noise <- vapply(weights, function(w) mean((w / mean(w))^2), 0)
-  if (max(noise) > 1.1 * min(noise) &&
-        suppressWarnings(stats::ks.test(weights[[1]], weights[[2]], exact = FALSE))$p.value < 1e-3) {
+  test <- suppressWarnings(stats::ks.test(weights[[1]], weights[[2]], exact = FALSE))
+  if (max(noise) > 1.1 * min(noise) && test$p.value < 1e-3) {
     paste("The two clouds are weighted too differently for their points to be exchanged.",
           "If the weights are counts, repeat the rows instead.")
   }

@@ -8,7 +8,7 @@ read_points <- function(x, weights, arg, call) {
   size <- dim(points)
   check_cloud_size(size[1L], size[2L], arg, call)
   names <- dimnames(points)[[2L]]
-  if (anyNA(names) || !all(nzchar(names)) || anyDuplicated(names)) names <- NULL
+  if (!is.null(names) && !rlang::is_dictionaryish(stats::setNames(nm = names))) names <- NULL
   cloud <- list(points = points, weights = NULL, ranges = .Call(C_column_ranges, points),
                 names = names, rows = size[1L], kept = NULL, incomplete = 0L)
   if (is.null(cloud$ranges) || !is.null(weights)) usable_rows(cloud, weights, arg, call) else cloud
@@ -142,8 +142,8 @@ check_same_units <- function(x, args, call) {
     units <- Filter(length, lapply(x[[i]], attr, "units", exact = TRUE))
     for (name in intersect(names(units), names(seen))) {
       if (!identical(units[[name]], seen[[name]])) {
-        pd_abort("Column {column_label(name, 1)} of {.arg {args[i]}} is in other units than before; \\
-                  convert the clouds to the same units.", call = call)
+        pd_abort("Column {column_label(name, 1)} of {.arg {args[i]}} is in other units than \\
+                  before; convert the clouds to the same units.", call = call)
       }
     }
     seen <- c(seen, units[!names(units) %in% names(seen)])
