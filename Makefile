@@ -11,7 +11,7 @@ test: install
 # R's own build does not notice a changed header, so every install starts clean.
 install: clean
 	Rscript tools/dependencies.R Imports
-	R CMD INSTALL .
+	MAKEFLAGS=-j2 R CMD INSTALL .
 
 docs:
 	Rscript tools/dependencies.R Imports roxygen2

@@ -3,6 +3,7 @@
 # need the network or LaTeX are left to the submission. R names another R to use.
 set -euo pipefail
 
+export MAKEFLAGS=-j2
 root=$PWD
 mkdir -p build/check
 cd build/check
