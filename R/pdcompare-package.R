@@ -1,8 +1,9 @@
 #' @section Threads and processes:
 #' Large jobs use every core that [parallelly::availableCores()] grants.
 #' `options(pdcompare.threads = 1)` caps that. A forked child, as in [parallel::mclapply()], uses
-#' one thread. Under a [future::plan()] with several workers, batches go to the workers, which
-#' share each machine's cores. No result depends on the number of threads or workers.
+#' one thread. Under a [future::plan()] with several workers, batches go to the workers, and this
+#' machine's thread count is divided among them, with at least one each. No result depends on the
+#' number of threads or workers.
 #'
 #' @section Vector instructions:
 #' AVX2 or AVX-512 code is chosen when the package loads, if the processor has it. The environment

@@ -12,8 +12,9 @@ Tests whether two data sets differ in shape. Computes kernel density estimates a
 
 Large jobs use every core that \code{\link[parallelly:availableCores]{parallelly::availableCores()}} grants.
 \code{options(pdcompare.threads = 1)} caps that. A forked child, as in \code{\link[parallel:mclapply]{parallel::mclapply()}}, uses
-one thread. Under a \code{\link[future:plan]{future::plan()}} with several workers, batches go to the workers, which
-share each machine's cores. No result depends on the number of threads or workers.
+one thread. Under a \code{\link[future:plan]{future::plan()}} with several workers, batches go to the workers, and this
+machine's thread count is divided among them, with at least one each. No result depends on the
+number of threads or workers.
 }
 
 \section{Vector instructions}{
