@@ -122,7 +122,7 @@ check_grid_size <- function(size, call) {
     pd_abort("{.arg values} is empty.", call = call)
   }
   if (prod(size) > max_grid_nodes) {
-    counts <- format(c(prod(size), max_grid_nodes), big.mark = ",", scientific = FALSE, trim = TRUE)
+    counts <- with_commas(c(prod(size), max_grid_nodes))
     pd_abort(c("{.arg values} has {counts[1]} nodes, and the limit is {counts[2]}.",
                i = "Crop the grid, or keep every second node along each axis."),
              "pdcompare_limit_error", counts = counts, call = call)

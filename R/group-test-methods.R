@@ -4,7 +4,7 @@
 #' @export
 print.pd_group_test <- function(x, level = 0.05, ...) {
   check_number(level, min = 0, max = 1, above = TRUE)
-  tried <- format(length(x$null), big.mark = ",")
+  tried <- with_commas(length(x$null))
   smallest <- 1 / (length(x$null) + !x$exact)
   at_level <- paste0("at the ", 100 * level, "% level")
   verdict <- if (x$p.value <= level) {

@@ -1,5 +1,3 @@
-max_group_permutations <- 1e6
-
 # Losses that differ by less than this share are tied.
 loss_tolerance <- 1e-10
 
@@ -55,7 +53,7 @@ pd_group_test <- function(diagrams, group, permutations = 999, ..., p = 2, q = 2
   if (missing(diagrams)) abort_missing("diagrams")
   if (missing(group)) abort_missing("group")
   call <- environment()
-  permutations <- check_whole(permutations, max = max_group_permutations)
+  permutations <- check_whole(permutations, max = max_replicates)
   q <- check_number(q, min = 0, above = TRUE)
   if (!is.null(seed)) resolve_seed(seed)
   options <- check_dots(list(...), c("method", "dimension", "norm"))

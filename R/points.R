@@ -4,17 +4,23 @@
 # `names` (NULL unless every column has its own), `rows` (how many were given), `kept` (which of
 # them remain, or NULL for all) and `incomplete` (how many had a missing value).
 read_points <- function(x, weights, arg, call) {
-  points <- if (is.double(x) && is.matrix(x) && !is.object(x)) x else point_matrix(x, arg, call)
-  size <- dim(points)
-  check_cloud_size(size[1L], size[2L], arg, call)
+  points <- point_matrix(x, arg, call)
   names <- dimnames(points)[[2L]]
   if (!is.null(names) && !rlang::is_dictionaryish(stats::setNames(nm = names))) names <- NULL
   cloud <- list(points = points, weights = NULL, ranges = .Call(C_column_ranges, points),
-                names = names, rows = size[1L], kept = NULL, incomplete = 0L)
+                names = names, rows = dim(points)[1L], kept = NULL, incomplete = 0L)
   if (is.null(cloud$ranges) || !is.null(weights)) usable_rows(cloud, weights, arg, call) else cloud
 }
 
 point_matrix <- function(x, arg, call) {
+  if (is.double(x) && is.matrix(x) && !is.object(x)) {
+    check_cloud_size(dim(x)[1L], dim(x)[2L], arg, call)
+    return(x)
+  }
+  coerce_points(x, arg, call)
+}
+
+coerce_points <- function(x, arg, call) {
   if (inherits(x, "pd_diagram")) {
     pd_abort("{.arg {arg}} must be a point cloud, not a diagram; {.fn pd_distance} and \\
               {.fn pd_group_test} compare diagrams.", call = call)

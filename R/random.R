@@ -1,6 +1,8 @@
 # Every replicate, permutation and chain draws from its own L'Ecuyer stream, so a result depends
 # on the seed alone and not on how the work is divided.
 
+max_replicates <- 1e6
+
 # Evaluates `code` and then puts the caller's generator and its state back.
 keeping_random_state <- function(code) {
   state <- globalenv()$.Random.seed

@@ -57,7 +57,7 @@ simulate.rst_fit <- function(object, nsim = 1, seed = NULL, steps = 30, rounds =
 draw_replicates <- function(fit, nsim, seed, steps, rounds, arg, call) {
   fit <- read_fit(fit, arg, call)
   count <- nobs(fit)
-  nsim <- check_whole(nsim, max = min(1e6, rst_max_drawn %/% count), call = call)
+  nsim <- check_whole(nsim, max = min(max_replicates, rst_max_drawn %/% count), call = call)
   steps <- check_whole(steps, max = 1e5, call = call)
   rounds <- check_whole(rounds, call = call)
   seed <- resolve_seed(seed, call)

@@ -18,5 +18,3 @@ unpack_statistics <- function(statistics, k) {
   parts$outcome <- as.integer(parts$outcome)
   parts
 }
-
-max_replicates <- 1e6
