@@ -4,7 +4,8 @@
 #   Rscript cliffs.R [patterns for the jobs' names] [times=1,10,100] [limit=20]
 #
 # A call is stopped after `limit` seconds, and its ratio is then a lower bound. "!" marks a ratio
-# above 3, and "refused" a call that ends in one of the package's errors.
+# above 3, and "refused" a call that ends in one of the package's errors. Without arguments it
+# rewrites ../extdata/cliffs.csv, which the benchmarks vignette reads.
 source("timing.R")
 arguments <- commandArgs(trailingOnly = TRUE)
 setting <- function(name, default) {
@@ -109,11 +110,16 @@ print_row <- function(name, size, clean, ratios) {
 }
 
 print_row("job", "size", "clean, s", paste0(names(shapes)[-1], " "))
-for (job in Filter(function(job) grepl(paste(patterns, collapse = "|"), job$name), jobs)) {
-  for (n in times * job$size) {
-    clean <- time_job(job, shapes$clean, n)
-    awkward <- if (is.finite(clean)) vapply(shapes[-1], time_job, 0, job = job, n = n)
-    print_row(job$name, format(n, big.mark = ",", scientific = FALSE), signif(clean, 2),
-              if (is.finite(clean)) describe_ratios(awkward, clean) else "not compared")
-  }
+sweep_row <- function(n, job) {
+  clean <- time_job(job, shapes$clean, n)
+  awkward <- vapply(shapes[-1], function(draw) {
+    if (is.finite(clean)) time_job(job, draw, n) else NA_real_
+  }, 0)
+  print_row(job$name, format(n, big.mark = ",", scientific = FALSE), signif(clean, 2),
+            if (is.finite(clean)) describe_ratios(awkward, clean) else "not compared")
+  data.frame(job = job$name, size = n, t(signif(c(clean = clean, awkward), 3)), check.names = FALSE)
 }
+
+chosen <- Filter(function(job) grepl(paste(patterns, collapse = "|"), job$name), jobs)
+rows <- unlist(lapply(chosen, function(job) lapply(times * job$size, sweep_row, job)), FALSE)
+if (!length(arguments)) write.csv(do.call(rbind, rows), "../extdata/cliffs.csv", row.names = FALSE)

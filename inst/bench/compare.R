@@ -16,17 +16,16 @@ energy_seconds <- function(pair, permutations = 999) {
 comparison_row <- function(input, pair, peer, theirs, ...) {
   compare <- function() suppressWarnings(pd_compare(pair[[1]], pair[[2]], ...))
   result <- NULL
-  seconds <- min(replicate(if (nrow(pair[[1]]) > 1e4) 1 else 3, {
-    system.time(result <<- compare())[["elapsed"]]
-  }))
+  seconds <- our_seconds(function() result <<- compare(), if (nrow(pair[[1]]) > 1e4) 1 else 3,
+                         time = best_of)
   stopifnot(result$p.value <= 0.05)
   report("pd_compare()", input, seconds, peer, theirs)
 }
 
 small <- draw_pair(200)
-comparison_row("200 rows a side, 2 columns", small, "ks, both tests", min(replicate(3, {
-  seconds_of(function() list(do.call(ks::kde.test, small), do.call(ks::kde.local.test, small)))
-})))
+comparison_row("200 rows a side, 2 columns", small, "ks, both tests", best_of(function() {
+  list(do.call(ks::kde.test, small), do.call(ks::kde.local.test, small))
+}, 3))
 
 yardstick <- energy_seconds(draw_pair(1000))
 for (law in names(laws)) {
@@ -53,5 +52,5 @@ comparison_row("100,000 rows, 30 columns", draw_pair(1e5, 30), "E", yardstick)
 for (columns in 2:3) {
   x <- draw_pair(1000, columns)[[1]]
   report("kde_band() beside E", sprintf("1,000 rows, %d columns", columns),
-         seconds_of(function() kde_band(x)), "E", yardstick)
+         our_seconds(function() kde_band(x)), "E", yardstick)
 }

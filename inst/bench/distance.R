@@ -64,9 +64,9 @@ time_pair <- function(kind, n) {
   orders <- c(Inf, 1, 2)
   distance <- numeric(3)
   ours <- vapply(1:3, function(k) {
-    seconds_of(function() distance[k] <<- pd_distance(x, y, p = orders[k]), budget = 0.1)
-  }, 0)
-  limit <- pmin(pmax(7, 12 * ours), 25)
+    our_seconds(function() distance[k] <<- pd_distance(x, y, p = orders[k]), budget = 0.1)
+  }, c(0, 0))
+  limit <- pmin(pmax(7, 12 * ours[1, ]), 25)
   first <- t(mapply(function(p, most) within_limit(function() hera(x, y, p), most), orders, limit))
   # POT builds the whole cost matrix, which past this size takes gigabytes and outlasts the limit.
   tried <- orders == Inf | nrow(x) * nrow(y) <= 1e8
@@ -83,7 +83,7 @@ time_pair <- function(kind, n) {
     times <- c(first[k, 1], second[k, 1], limit[k])
     peer <- c("Hera", if (p == Inf) "GUDHI" else "POT", "> Hera")[which.min(times)]
     report(if (p == Inf) "Bottleneck" else paste("Wasserstein, p =", p),
-           paste0(format(n, big.mark = ","), " points, ", kind), ours[k], peer,
+           paste0(format(n, big.mark = ","), " points, ", kind), ours[, k], peer,
            min(times, na.rm = TRUE))$ratio
   }, 0)
 }
@@ -112,14 +112,14 @@ if ("tables" %in% parts) {
     stopifnot(close_to(pd_distance(many[1:100], p = p), theirs[-1], 0.01, 1e-7))
     job <- function() pd_distance(many, p = p)
     name <- paste("All pairs,", if (p == Inf) "bottleneck" else "Wasserstein")
-    one <- min(replicate(2, seconds_of(job)))
-    report(name, "500 diagrams of 50 points (peer: from 100)", one, "phutil",
+    ours <- our_seconds(job, 2, time = best_of)
+    report(name, "500 diagrams of 50 points (peer: from 100)", ours, "phutil",
            theirs[1] * choose(500, 2) / choose(100, 2))
   }
   theirs <- python_peer("table", many[1:100], 2, 60)
   job <- function() pd_distance(many[1:50], many[51:100])
   stopifnot(close_to(sum(job()), theirs[2]))
-  report("Two lists", "50 against 50 diagrams of 50 points", seconds_of(job), "POT", theirs[1])
+  report("Two lists", "50 against 50 diagrams of 50 points", our_seconds(job), "POT", theirs[1])
 }
 
 if ("matching" %in% parts) {
@@ -128,7 +128,7 @@ if ("matching" %in% parts) {
     job <- function() pd_matching(pair[[1]], pair[[2]])
     theirs <- python_peer("matching", pair, 2, 60)
     stopifnot(close_to(attr(job(), "distance"), theirs[2]))
-    report("Matching", paste(format(n, big.mark = ","), "points, spread out"), seconds_of(job),
+    report("Matching", paste(format(n, big.mark = ","), "points, spread out"), our_seconds(job),
            "POT", theirs[1])
   }
 }
@@ -145,7 +145,7 @@ if ("groups" %in% parts) {
                                            iterations = 999, dims = 0, num_workers = 1)
     })
     stopifnot(close_to(job()$statistic, peer$test_statistics[[1]]))
-    report("Group test", paste("2 groups of", size, "diagrams, 999 permutations"), seconds_of(job),
+    report("Group test", paste("2 groups of", size, "diagrams, 999 permutations"), our_seconds(job),
            "TDApplied", theirs)
   }
 }

@@ -8,14 +8,14 @@ peer_pairs <- function(dimension, birth, death, last = NA) {
   unname(cbind(dimension, birth, death)[rows, , drop = FALSE])
 }
 
-timed <- function(job) {
+timed <- function(job, time = seconds_of) {
   result <- NULL
-  seconds <- seconds_of(function() result <<- job())
+  seconds <- time(function() result <<- job())
   list(seconds = seconds, result = result)
 }
 
 run_ours <- function(...) {
-  run <- timed(function() grid_diagram(...))
+  run <- timed(function() grid_diagram(...), our_seconds)
   ends <- run$result
   list(seconds = run$seconds, pairs = peer_pairs(ends$dimension, ends$birth, ends$death))
 }

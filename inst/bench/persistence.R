@@ -72,7 +72,7 @@ if (wanted("graph")) {
   for (size in list(c(1000, 10), c(4000, 10), c(4000, 30))) {
     x <- new_clusters(size[1], size[2])
     bandwidth <- attr(kde_diagram(x, max_dimension = 0), "estimate")$bandwidth
-    ours <- timed(function() kde_diagram(x, bandwidth, max_dimension = 0))
+    ours <- timed(function() kde_diagram(x, bandwidth, max_dimension = 0), our_seconds)
     theirs <- run_tomato(t(t(x) / bandwidth))
     peaks <- unname(cbind(ours$result$birth, ours$result$death)) * prod(bandwidth)
     stopifnot(all.equal(peaks[order(peaks[, 1]), ] / max(peaks), theirs$pairs / max(peaks)))
@@ -80,6 +80,6 @@ if (wanted("graph")) {
   }
   for (rows in c(10000L, 100000L, 1000000L)) {
     x <- new_clusters(rows, 30)
-    report("Peaks and rings, defaults", label(x), seconds_of(function() kde_diagram(x)))
+    report("Peaks and rings, defaults", label(x), our_seconds(function() kde_diagram(x)))
   }
 }

@@ -17,7 +17,7 @@ diagram_row <- function(job, input, x, h) {
   theirs <- NULL
   seconds <- seconds_of(function() theirs <<- tda_diagram(x, h, limits))
   expect_same(kde_diagram(x, h, h / 2, limits), theirs)
-  report(job, input, seconds_of(function() kde_diagram(x, h, h / 2, limits)), "TDA", seconds)
+  report(job, input, our_seconds(function() kde_diagram(x, h, h / 2, limits)), "TDA", seconds)
 }
 
 normal <- function(n, rank) matrix(rnorm(n * rank), n)
@@ -40,7 +40,7 @@ for (n in c(100, 10000)) {
   x <- sample_circles(n)
   stopifnot(abs(kde_grid(x, 0.1, 0.05, limits)$values - c(TDA::kde(x, nodes, 0.1))) < 1e-10)
   report("kde_grid()", sprintf("circle, %s points", format(n, big.mark = ",")),
-         seconds_of(function() kde_grid(x, 0.1, 0.05, limits)), "TDA",
+         our_seconds(function() kde_grid(x, 0.1, 0.05, limits)), "TDA",
          seconds_of(function() TDA::kde(x, nodes, 0.1)))
 }
 
@@ -51,7 +51,7 @@ for (size in list(c(5, 100), c(20, 1000))) {
   Map(expect_same, kde_diagram(clouds, 0.1, 0.05, limits), theirs)
   report("List of clouds",
          sprintf("%d circles of %s points", size[1], format(size[2], big.mark = ",")),
-         seconds_of(function() kde_diagram(clouds, 0.1, 0.05, limits)), "TDA", seconds)
+         our_seconds(function() kde_diagram(clouds, 0.1, 0.05, limits)), "TDA", seconds)
 }
 
 # Two bootstraps agree only to within their own noise.
@@ -64,14 +64,14 @@ for (n in c(100, 1000)) {
   band <- function() kde_band(x, bandwidth = 0.1, limits = limits, replicates = 199)
   stopifnot(abs(attr(band(), "band")$half_width / theirs$width - 1) < 0.2)
   report("kde_band()", sprintf("circle, %s points, 199 resamples", format(n, big.mark = ",")),
-         seconds_of(band), "TDA", seconds)
+         our_seconds(band), "TDA", seconds)
 }
 
 for (n in c(50, 50000)) {
   table <- cbind(dimension = rep(0:1, n / 2), birth = runif(n), death = 1 + runif(n))
   stopifnot(pd_distance(table, phutil::as_persistence(table), dimension = 0:1) == 0)
   report("as_pd_diagram()", sprintf("matrix of %s pairs", format(n, big.mark = ",")),
-         seconds_of(function() as_pd_diagram(table)), "phutil",
+         our_seconds(function() as_pd_diagram(table)), "phutil",
          seconds_of(function() phutil::as_persistence(table)))
 }
 
@@ -93,6 +93,6 @@ tda_study <- 1000 * sum(vapply(1:7, function(example) {
   sum(ends[1] + diff(ends) * (paper_sizes - 100) / 2900)
 }, 0))
 study <- NULL
-seconds <- seconds_of(function() study <<- simulate_table(seed = 2020))
+seconds <- our_seconds(function() study <<- simulate_table(seed = 2020))
 stopifnot(all.equal(study, reproduced_tables, check.attributes = FALSE, tolerance = 0.01))
 report("The paper's whole study", "77 rows of 1,000 pairs", seconds, "TDA, extrapolated", tda_study)

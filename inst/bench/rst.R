@@ -9,8 +9,8 @@ set.seed(1)
 # The twin's time grows with the square of the size, so it is timed on small diagrams only.
 time_fit <- function(diagram, label, k = 3) {
   fit <- rst_fit(diagram, k)
-  ours <- seconds_of(function() rst_fit(diagram, k))
-  input <- sprintf("%s, %d points (%.1f us each)", label, nobs(fit), 1e6 * ours / nobs(fit))
+  ours <- our_seconds(function() rst_fit(diagram, k))
+  input <- sprintf("%s, %d points (%.1f us each)", label, nobs(fit), 1e6 * ours[1] / nobs(fit))
   if (nobs(fit) > 200) {
     scaled <- rst_fit(3 * cbind(fit$birth, fit$death), k)
     stopifnot(theta_gap(fit, scaled, 3) < 0.03)
@@ -45,8 +45,8 @@ if (wanted("model")) {
     fit <- rst_fit(diagram)
     stopifnot(AIC(rst_select(diagram)) <= AIC(fit), attr(simulate(fit), "acceptance") > 0.5)
     report("RST choice of k", sprintf("k = 1 to 5, %d points", n),
-           seconds_of(function() rst_select(diagram)))
+           our_seconds(function() rst_select(diagram)))
     report("RST replicates", sprintf("20 replicates of %d points", n),
-           seconds_of(function() simulate(fit, 20)))
+           our_seconds(function() simulate(fit, 20)))
   }
 }

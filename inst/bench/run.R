@@ -4,9 +4,7 @@
 #   Rscript run.R threads.R memory.R   those scripts, and only their jobs' rows
 #   Rscript run.R distance.R 200       those parts of a script, and only the rows that they make
 #
-# A script runs twice: on the widest vector code, and on the portable code that Windows and Apple
-# silicon get. Each ratio is to the peer's time in the same run. With --widest the second run is
-# left out, and its columns are empty.
+# Each ratio is to the peer's time in the same run. A whole run ends with the sweep of cliffs.R.
 #
 # The Python peers need an interpreter with GUDHI, POT and scikit-learn, named by PDCOMPARE_PYTHON.
 # conda-forge has them as the packages gudhi, pot and scikit-learn.
@@ -16,25 +14,23 @@ scripts <- c("compare.R", "threads.R", "memory.R", "pipeline.R", "persistence.R"
              "distance.R")
 arguments <- commandArgs(trailingOnly = TRUE)
 chosen <- grep("\\.R$", arguments, value = TRUE)
-parts <- setdiff(arguments, c(chosen, "--widest"))
+parts <- setdiff(arguments, chosen)
 if (length(parts) && length(chosen) != 1) stop("Parts need exactly one script.", call. = FALSE)
 
 read_rows <- function(file) read.csv(file, colClasses = c(peer = "character"))
 
-run_script <- function(script, simd) {
-  table <- tempfile(fileext = ".csv")
-  Sys.setenv(PDCOMPARE_BENCH_TABLE = table, PDCOMPARE_SIMD = simd)
-  status <- system2(file.path(R.home("bin"), "Rscript"), shQuote(c(script, parts)))
-  if (status != 0 || !file.exists(table)) stop(script, " failed or made no rows.", call. = FALSE)
-  read_rows(table)
+run_script <- function(script) {
+  if (system2(file.path(R.home("bin"), "Rscript"), shQuote(c(script, parts))) != 0) {
+    stop(script, " failed.", call. = FALSE)
+  }
 }
 
 script_rows <- function(script) {
-  rows <- run_script(script, "")
-  portable <- list(job = rows$job, ours = NA, ratio = NA)
-  if (!"--widest" %in% arguments) portable <- run_script(script, "portable")
-  stopifnot(identical(portable$job, rows$job))
-  cbind(rows, portable = portable$ours, portable_ratio = portable$ratio)
+  table <- tempfile(fileext = ".csv")
+  Sys.setenv(PDCOMPARE_BENCH_TABLE = table)
+  run_script(script)
+  if (!file.exists(table)) stop(script, " made no rows.", call. = FALSE)
+  read_rows(table)
 }
 
 # A remark in brackets may hold a measurement, and an input may meet several peers.
@@ -46,8 +42,7 @@ replace_rows <- function(old, new, whole_jobs) {
   kept <- if (whole_jobs) which(!old$job %in% new$job) else setdiff(seq_len(nrow(old)), place)
   last <- tapply(seq_len(nrow(old)), old$job, max)[new$job]
   place[is.na(place)] <- last[is.na(place)] + 0.5
-  old[setdiff(names(new), names(old))] <- NA
-  rbind(old[kept, names(new)], new)[order(c(kept, place)), ]
+  rbind(old[kept, ], new)[order(c(kept, place)), ]
 }
 
 # First, so that a missing peer stops a whole run before it has taken any time.
@@ -61,4 +56,5 @@ fresh <- lapply(if (length(chosen)) chosen else scripts, function(script) {
 if (!length(chosen)) {
   write.csv(do.call(rbind, fresh), path, row.names = FALSE)
   writeLines(machine, "../extdata/benchmarks.txt")
+  run_script("cliffs.R")
 }

@@ -13,15 +13,15 @@ threads_row <- function(input, job) {
   report("Two threads", input, min(seconds[2, ]), "one thread", min(seconds[1, ]))
 }
 
-x <- sample_circles(1000)
-y <- sample_circles(1000)
+x <- matrix(rnorm(2000), ncol = 2)
+y <- matrix(rnorm(2000, 0.3, 1.3), ncol = 2)
 many <- matrix(rnorm(2e7), ncol = 2)
 solid <- matrix(rnorm(3e6), ncol = 3)
 clouds <- replicate(500, sample_circles(5000, 4), simplify = FALSE)
 diagrams <- kde_diagram(clouds, 0.1, max_dimension = 0)
 fit <- rst_fit(diagrams[[1]])
 
-threads_row("pd_compare(), 1,000 and 1,000 points", function() pd_compare(x, y, seed = 1))
+threads_row("pd_compare(), 1,000 rows of 2 columns a side", function() pd_compare(x, y, seed = 1))
 threads_row("pd_compare(), 5,000 rows of 3 columns a side", function() {
   pd_compare(solid[1:5000, ], solid[5001:10000, ] + 0.1, seed = 1)
 })

@@ -19,12 +19,25 @@ seconds_of <- function(job, budget = 0.4) {
   stats::median(replicate(7, time_calls(calls)))
 }
 
+best_of <- function(job, runs) min(replicate(runs, system.time(job())[["elapsed"]]))
+
+# The seconds of the widest vector code, and of the portable code that Windows and Apple silicon get.
+# The widest runs last, so that its answer is the one that a script checks.
+our_seconds <- function(job, ..., time = seconds_of) {
+  on.exit(pdcompare:::select_simd())
+  rev(vapply(c("portable", ""), function(simd) {
+    pdcompare:::select_simd(simd)
+    time(job, ...)
+  }, 0, USE.NAMES = FALSE))
+}
+
 # Prints a row and, under `make bench`, adds it to the table. Times are in seconds.
 report <- function(job, input, ours, peer = "", theirs = NA, peak_mb = NA) {
-  row <- data.frame(job, input, ours = signif(ours, 3), peer, theirs = signif(theirs, 3),
-                    ratio = signif(theirs / ours, 3), peak_mb)
-  cat(sprintf("%-26s %-44s %9.3g s  %-8s %9.3g s %8.1fx\n", job, input, ours, peer, theirs,
-              row$ratio))
+  row <- data.frame(job, input, ours = signif(ours[1], 3), peer, theirs = signif(theirs, 3),
+                    ratio = signif(theirs / ours[1], 3), peak_mb, portable = signif(ours[2], 3),
+                    portable_ratio = signif(theirs / ours[2], 3))
+  cat(sprintf("%-26s %-44s %9.3g s  %-8s %9.3g s %8.1fx %8.1fx\n", job, input, row$ours, peer,
+              theirs, row$ratio, row$portable_ratio))
   path <- Sys.getenv("PDCOMPARE_BENCH_TABLE")
   if (nzchar(path)) {
     begun <- file.exists(path)
