@@ -33,9 +33,10 @@ observed_density <- function(design, support, cells = NULL) {
 # sample's density is from `density`: its largest "deviation", or the range of its differences, the
 # "oscillation".
 bootstrap_bound <- function(kind, design, support, density, level, draws, cells = NULL) {
-  statistics <- list(band = list(kind = kind, on = "support", reference = density))
+  statistics <- list(band = list(kind = "deviation", on = "support", reference = density))
   experiment <- new_experiment(design, list(support = support), statistics, cells)
-  deviations <- c(run_experiment(experiment, draws, "Resampling")$band[[kind]])
+  band <- run_experiment(experiment, draws, "Resampling")$band
+  deviations <- switch(kind, deviation = pmax.int, oscillation = `+`)(band$above, band$below)
   rank <- clamp(ceiling(level * (length(deviations) + 1) - 1e-6), c(1, length(deviations)))
   sort(deviations)[rank] * few_blocks_factor(level, length(design$group))
 }

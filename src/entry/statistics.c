@@ -46,10 +46,6 @@ static const pd_statistic *read_deviation(pd_work *work, const request *from) {
   return pd_deviation_statistic(work, from->support, doubles(from, "reference"));
 }
 
-static const pd_statistic *read_oscillation(pd_work *work, const request *from) {
-  return pd_oscillation_statistic(work, from->support, doubles(from, "reference"));
-}
-
 static const pd_statistic *read_loss(pd_work *work, const request *from) {
   return pd_loss_statistic(work, from->experiment->design.groups, doubles(from, "costs"));
 }
@@ -76,9 +72,9 @@ static const struct {
   const pd_statistic *(*read)(pd_work *work, const request *from);
 } readers[] = {
     {"density", read_density}, {"deviation", read_deviation}, {"distances", read_distances},
-    {"extent", read_extent},   {"loss", read_loss},           {"oscillation", read_oscillation},
-    {"rst", read_rst},         {"energy", read_contrast},     {"scores", read_contrast},
-    {"totals", read_contrast}, {"welch", read_welch},
+    {"extent", read_extent},   {"loss", read_loss},           {"rst", read_rst},
+    {"energy", read_contrast}, {"scores", read_contrast},     {"totals", read_contrast},
+    {"welch", read_welch},
 };
 
 const pd_statistic *pd_read_statistic(pd_work *work, SEXP statistic, const pd_support *support,

@@ -21,6 +21,5 @@ typedef struct {
 PD_DECLARE_KERNEL(pd_range, pd_range_of, (const double *values, size_t count));
 PD_DECLARE_KERNEL(void, pd_map_clamped,
                   (const double *from, size_t count, const pd_affine *map, double *to));
-PD_DECLARE_KERNEL(double, pd_largest_difference, (const double *a, const double *b, size_t count));
 
 #endif

@@ -2,13 +2,6 @@
 #include "kde/scan.h"
 #include "simd/partial.h"
 
-PD_INLINE double scan_largest(vd value) {
-  double largest = value[0];
-  for (int lane = 1; lane < VD; lane++)
-    largest = value[lane] > largest ? value[lane] : largest;
-  return largest;
-}
-
 PD_KERNEL(pd_range, pd_range_of)(const double *values, size_t count) {
   vd low = vd_set(INFINITY), high = -low, poison = {0};
   for (size_t i = 0; i < count; i += VD) {
@@ -17,7 +10,7 @@ PD_KERNEL(pd_range, pd_range_of)(const double *values, size_t count) {
     high = vd_max(high, value);
     poison += value * 0;
   }
-  return (pd_range){-scan_largest(-low), scan_largest(high), vd_sum(poison) == 0};
+  return (pd_range){-vd_largest(-low), vd_largest(high), vd_sum(poison) == 0};
 }
 
 PD_KERNEL(void, pd_map_clamped)
@@ -27,12 +20,4 @@ PD_KERNEL(void, pd_map_clamped)
     const vd mapped = (vd_load_part(from + i, count - i) - m.origin) * m.scale + m.shift;
     vd_store_part(to + i, count - i, vd_min(vd_max(mapped, vd_set(0)), vd_set(m.most)));
   }
-}
-
-PD_KERNEL(double, pd_largest_difference)(const double *a, const double *b, size_t count) {
-  vd largest = {0};
-  for (size_t i = 0; i < count; i += VD)
-    largest =
-        vd_max(largest, vd_abs(vd_load_part(a + i, count - i) - vd_load_part(b + i, count - i)));
-  return scan_largest(largest);
 }

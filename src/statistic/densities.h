@@ -7,12 +7,12 @@
 /* `values`: the density at each node, group after group. */
 const pd_statistic *pd_density_statistic(pd_work *work, const pd_support *support, int groups);
 
-/* `deviation`: the largest difference between the first group's density and `reference`. */
+/* How far the first group's density rises `above` the `reference`, and falls `below` it. */
 const pd_statistic *pd_deviation_statistic(pd_work *work, const pd_support *support,
                                            const double *reference);
 
-/* `oscillation`: the highest of those differences less the lowest. */
-const pd_statistic *pd_oscillation_statistic(pd_work *work, const pd_support *support,
-                                             const double *reference);
+/* Writes the largest of a - b and that of b - a, or 0 for one that is negative. */
+PD_DECLARE_KERNEL(void, pd_largest_differences,
+                  (const double *a, const double *b, size_t count, double *largest));
 
 #endif

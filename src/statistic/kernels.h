@@ -1,6 +1,20 @@
 /* The vector kernels of the statistics. */
 #include "engine/lanes.h"
+#include "simd/partial.h"
+#include "statistic/densities.h"
 #include "statistic/welch.h"
+
+PD_KERNEL(void, pd_largest_differences)
+(const double *a, const double *b, size_t count, double *largest) {
+  vd above = {0}, below = {0};
+  for (size_t i = 0; i < count; i += VD) {
+    const vd difference = vd_load_part(a + i, count - i) - vd_load_part(b + i, count - i);
+    above = vd_max(above, difference);
+    below = vd_max(below, -difference);
+  }
+  largest[0] = vd_largest(above);
+  largest[1] = vd_largest(below);
+}
 
 PD_KERNEL(void, pd_add_welch_sums)
 (const pd_unit_table *table, const pd_round *round, int group, size_t first, size_t end,

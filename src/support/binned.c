@@ -17,9 +17,9 @@ typedef struct {
   pd_grid_support grid;
   pd_cloud points;
   double whitening_limit;
-  kde_lattice lattice;
+  kde_lattice lattice; /* with the root of its correction */
   pd_blur blurs[PD_MAX_RANK];
-  const double *ground;
+  const float *ground;
 } binned;
 
 /* The corners of a point's box and their shares. Returns how many: none outside the lattice. */
@@ -115,14 +115,14 @@ static void bin(pd_work *work, const binned *self, int lanes, const float *mass,
     bin_rank(work, self, 3, lanes, mass, bins);
 }
 
-/* Writes one group's densities, lane after lane. */
+/* Writes one group's root densities, lane after lane. */
 static void estimate_group(pd_work *work, const binned *self, int lanes, const float *mass,
                            double *densities) {
   const size_t nodes = self->grid.base.nodes, mark = pd_mark(work);
   float *bins = PD_NEW_ZERO(work, float, nodes *PD_LANES);
   float *spare = PD_NEW(work, float, nodes *PD_LANES);
   bin(work, self, lanes, mass, bins);
-  double volume = 1, factor[PD_LANES] = {0};
+  double volume = 1, total[PD_LANES] = {0};
   for (int a = 0; a < self->lattice.shape.rank; a++) {
     PD_DISPATCH(pd_blur_lines)(&self->blurs[a], bins, spare);
     float *const blurred = spare;
@@ -132,15 +132,11 @@ static void estimate_group(pd_work *work, const binned *self, int lanes, const f
   }
   for (size_t cell = 0; cell < self->points.count; cell++)
     for (size_t lane = 0; lane < PD_LANES; lane++)
-      factor[lane] += mass[cell * PD_LANES + lane];
+      total[lane] += mass[cell * PD_LANES + lane];
+  pd_roots roots = {nodes, lanes, .ground = self->ground, .unit = 1 / sqrt(volume)};
   for (int lane = 0; lane < lanes; lane++)
-    factor[lane] = factor[lane] > 0 ? 1 / (factor[lane] * volume) : 0;
-  enum { TILE = 256 }; /* nodes whose lanes stay in the fastest cache while they are parted */
-  for (size_t first = 0; first < nodes; first += TILE)
-    for (size_t lane = 0; lane < (size_t)lanes; lane++)
-      for (size_t node = first; node < nodes && node < first + TILE; node++)
-        densities[lane * nodes + node] =
-            self->ground[node] + factor[lane] * bins[node * PD_LANES + lane];
+    roots.share[lane] = total[lane] > 0 ? (float)(1 / total[lane]) : 0;
+  PD_DISPATCH(pd_take_roots)(&roots, bins, densities);
   pd_release(work, mark);
 }
 
@@ -156,7 +152,6 @@ static const void *estimate_pack(pd_work *work, const pd_support *support, const
   for (size_t i = 0; self->lattice.correction && i < count; i++)
     pd_correct_edges(work, &self->lattice.shape, self->lattice.correction,
                      densities + i * support->nodes);
-  PD_DISPATCH(pd_take_roots)(densities, count * support->nodes);
   return densities;
 }
 
@@ -184,17 +179,14 @@ static pd_blur new_blur(pd_work *work, const kde_lattice *lattice, int axis, siz
 
 /* Where no kernel reaches, all nodes would tie at 0, and pairing such a plain takes four times as
  * long in three dimensions. So densities stand on a hill far too low to change any other value. */
-static const double *new_ground(pd_work *work, const kde_lattice *lattice) {
+static const float *new_ground(pd_work *work, const kde_lattice *lattice) {
   const size_t *const size = lattice->shape.size;
-  double *const ground = PD_NEW(work, double, pd_node_count(&lattice->shape)), *next = ground;
-  double height = 1e-30;
-  for (int a = 0; a < lattice->shape.rank; a++)
-    height /= lattice->spacing[a];
+  float *const ground = PD_NEW(work, float, pd_node_count(&lattice->shape)), *next = ground;
   for (size_t k = 0; k < size[2]; k++)
     for (size_t j = 0; j < size[1]; j++)
       for (size_t i = 0; i < size[0]; i++)
-        *next++ = height * (double)((i + 1) * (size[0] - i) + (j + 1) * (size[1] - j) +
-                                    (k + 1) * (size[2] - k));
+        *next++ = 1e-30F * (float)((i + 1) * (size[0] - i) + (j + 1) * (size[1] - j) +
+                                   (k + 1) * (size[2] - k));
   return ground;
 }
 
@@ -208,6 +200,12 @@ const pd_support *pd_binned_support(pd_work *work, const pd_cloud *points, doubl
                    .lattice = *lattice,
                    .whitening_limit = whitening_limit};
   self->ground = new_ground(work, lattice);
+  if (lattice->correction) {
+    double *const root = PD_NEW(work, double, base.nodes);
+    for (size_t node = 0; node < base.nodes; node++)
+      root[node] = sqrt(lattice->correction[node]);
+    self->lattice.correction = root;
+  }
   size_t stride = 1;
   for (int a = 0; a < lattice->shape.rank; stride *= lattice->shape.size[a++])
     self->blurs[a] = new_blur(work, lattice, a, stride);

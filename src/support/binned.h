@@ -23,6 +23,17 @@ typedef struct {
 } pd_blur;
 
 PD_DECLARE_KERNEL(void, pd_blur_lines, (const pd_blur *blur, const float *from, float *to));
-PD_DECLARE_KERNEL(void, pd_take_roots, (double *values, size_t count));
+
+/* Turns masses, as [node][lane], into unit * sqrt(ground[node] + share[lane] * mass), as
+ * [lane][node]. */
+typedef struct {
+  size_t nodes;
+  int lanes;
+  pd_lanes share;
+  const float *ground;
+  double unit;
+} pd_roots;
+
+PD_DECLARE_KERNEL(void, pd_take_roots, (const pd_roots *roots, const float *masses, double *to));
 
 #endif

@@ -40,14 +40,19 @@ PD_INLINE void blur_node(const pd_blur *blur, int before, int after, const float
   const ptrdiff_t step = (ptrdiff_t)blur->stride * PD_LANES;
   const int both = before < after ? before : after, either = before + after - both;
   const ptrdiff_t outward = before < after ? step : -step;
-  PD_EACH_VECTOR(VF) {
-    vf sum = blur->taps[0] * vf_load(from + v);
-    for (int k = 1; k <= both; k++)
-      sum += blur->taps[k] * (vf_load(from + v - k * step) + vf_load(from + v + k * step));
-    for (int k = both + 1; k <= either; k++)
-      sum += blur->taps[k] * vf_load(from + v + k * outward);
-    vf_store(to + v, sum);
+  vf sum[PD_LANES / VF];
+  PD_EACH_VECTOR(VF)
+  sum[v / VF] = blur->taps[0] * vf_load(from + v);
+  for (int k = 1; k <= both; k++) {
+    PD_EACH_VECTOR(VF)
+    sum[v / VF] += blur->taps[k] * (vf_load(from + v - k * step) + vf_load(from + v + k * step));
   }
+  for (int k = both + 1; k <= either; k++) {
+    PD_EACH_VECTOR(VF)
+    sum[v / VF] += blur->taps[k] * vf_load(from + v + k * outward);
+  }
+  PD_EACH_VECTOR(VF)
+  vf_store(to + v, sum[v / VF]);
 }
 
 PD_KERNEL(void, pd_blur_lines)(const pd_blur *lines, const float *from, float *to) {
@@ -63,10 +68,30 @@ PD_KERNEL(void, pd_blur_lines)(const pd_blur *lines, const float *from, float *t
     }
 }
 
-PD_KERNEL(void, pd_take_roots)(double *values, size_t count) {
-  size_t i = 0;
-  for (; i + VD <= count; i += VD)
-    vd_store(values + i, vd_sqrt(vd_load(values + i)));
-  for (; i < count; i++)
-    values[i] = sqrt(values[i]);
+PD_KERNEL(void, pd_take_roots)(const pd_roots *roots, const float *masses, double *to) {
+  enum { TILE = 64 }; /* nodes whose lanes stay in the fastest cache while they are parted */
+  const pd_roots each = *roots;
+  for (size_t first = 0; first < each.nodes; first += TILE) {
+    const size_t count = each.nodes - first < TILE ? each.nodes - first : TILE;
+    pd_lanes tile[TILE];
+    for (size_t i = 0; i < count; i++) {
+      PD_EACH_VECTOR(VF) {
+        const vf mass = vf_load(masses + (first + i) * PD_LANES + v);
+        vf_store(tile[i] + v, vf_sqrt(each.ground[first + i] + vf_load(each.share + v) * mass));
+      }
+    }
+    for (int lane = 0; lane < each.lanes; lane++) {
+      double *const row = to + (size_t)lane * each.nodes + first;
+      size_t i = 0;
+      for (; i + VD <= count; i += VD) {
+        floats_for_doubles root;
+        PD_UNROLL
+        for (size_t k = 0; k < VD; k++)
+          root[k] = tile[i + k][lane];
+        vd_store(row + i, each.unit * __builtin_convertvector(root, vd));
+      }
+      for (; i < count; i++)
+        row[i] = each.unit * tile[i][lane];
+    }
+  }
 }
