@@ -77,8 +77,8 @@ group_frames <- function(points, design) {
 # Each row less its group's centre (`values`), within one limit for all the groups; and 1 where that
 # left a value `free`, else 0.
 clipped_residuals <- function(points, group, frames) {
-  residuals <- points - frames$centres[group, , drop = FALSE]
-  values <- clip_columns(residuals, frames$limits)
+  residuals <- map_columns(points, frames$centres, group = group)
+  values <- map_columns(residuals, limit = frames$limits)
   list(values = values, free = 1 * (values == residuals))
 }
 
@@ -89,8 +89,8 @@ free_shares <- function(shares) replace(shares, shares == 0, 1)
 test_position <- function(points, design, frames, draws_for) {
   group <- row_groups(design)
   residuals <- clipped_residuals(points, group, frames)
-  free <- free_shares(fitted_by(residuals$free, group, design$weights))
-  values <- frames$centres[group, , drop = FALSE] + residuals$values / free
+  free <- free_shares(means_by(residuals$free, group, design$weights))
+  values <- map_columns(residuals$values, -frames$centres * free, free, group = group)
   list(effect = centre_distance(frames),
        p.value = welch_test(values, design, draws_for, unlike = TRUE))
 }

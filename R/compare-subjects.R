@@ -49,8 +49,10 @@ matched_rows <- function(design) {
     rival <- sorted[(before[other] + ceiling(place * sizes[other]))[held]]
     allowed[held] <- pmin.int(allowed[held], counts[rival])
   }
-  shuffled <- order(design$unit, stats::runif(length(design$unit)), method = "radix")
-  sort.int(shuffled[sequence(counts) <= rep.int(allowed, counts)], method = "radix")
+  shuffled <- row_order(design$unit, uniforms(length(design$unit)))
+  kept <- logical(length(shuffled))
+  kept[shuffled] <- sequence(counts) <= rep.int(allowed, counts)
+  which(kept)
 }
 
 count_units_once <- function(design) {

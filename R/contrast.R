@@ -75,5 +75,5 @@ contrast_rounding <- 1e-5
 # Judges standardised contrasts against the largest z^2 of each permutation, the `null`. None gets a
 # smaller p-value than an `overall` test that it follows.
 contrast_p_values <- function(z, null, overall = 0) {
-  pmax.int(overall, tail_share(z^2 * (1 - contrast_rounding), null))
+  pmax.int(overall, tail_shares(z^2 * (1 - contrast_rounding), sort.int(null)))
 }

@@ -9,18 +9,19 @@ max_listed_labels <- 2^25
 
 # `group` holds whole numbers. `unit` and `stratum` are NULL, or label each row in any way.
 new_design <- function(group, unit = NULL, stratum = NULL, weights = NULL) {
-  first <- if (is.null(unit)) seq_along(group) else which(!duplicated(unit))
+  first <- if (is.null(unit)) seq_along(group) else which(heeding_interrupts(!duplicated(unit)))
   unit <- if (is.null(unit)) first else match(unit, unit[first])
   stratum_size <- length(first)
   if (!is.null(stratum)) {
     stratum <- as_codes(stratum[first])
     stratum_size <- tabulate(stratum)
-    sorted <- order(stratum, method = "radix")
-    unit <- order(sorted, method = "radix")[unit]
+    sorted <- row_order(stratum)
+    unit <- row_order(sorted)[unit]
     first <- first[sorted]
   }
-  level <- unique(group[first])
-  list(unit = unit, weights = weights, group = match(group[first], level), groups = length(level),
+  group <- group[first]
+  level <- heeding_interrupts(unique(group))
+  list(unit = unit, weights = weights, group = match(group, level), groups = length(level),
        level = level, stratum_size = stratum_size)
 }
 
@@ -29,16 +30,18 @@ fresh_design <- function(groups) {
   list(unit = integer(), group = integer(), groups = groups, stratum_size = integer())
 }
 
-as_codes <- function(x) match(x, unique(x))
+as_codes <- function(x) match(x, heeding_interrupts(unique(x)))
 
 pair_codes <- function(a, b) as_codes(a + as.double(max(a)) * (b - 1))
 
 # The group of each row, in the design's numbers and in the user's; and the strata of rows and
 # units.
-row_groups <- function(design) design$group[design$unit]
+row_groups <- function(design) heeding_interrupts(design$group[design$unit])
 row_levels <- function(design) design$level[design$group][design$unit]
 row_strata <- function(design) unit_strata(design)[design$unit]
-unit_strata <- function(design) rep.int(seq_along(design$stratum_size), design$stratum_size)
+unit_strata <- function(design) {
+  heeding_interrupts(rep.int(seq_along(design$stratum_size), design$stratum_size))
+}
 
 has_strata <- function(design) length(design$stratum_size) > 1L
 

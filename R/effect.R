@@ -14,6 +14,9 @@ effect_level <- 0.95
 steady_clusters <- 1000
 most_divisions <- 5
 
+# Beyond this many units the pattern of folds repeats, since a shuffle of millions takes seconds.
+longest_shuffle <- 2^16
+
 no_effect <- list(estimate = NA_real_, conf.low = NA_real_, conf.high = NA_real_)
 
 # A list with the `estimate` and its interval. Three groups or more get the mean over the groups.
@@ -41,8 +44,8 @@ moved_share <- function(outlook, tested, design) {
 draw_folds <- function(cluster) {
   clusters <- max(cluster)
   divisions <- clamp(ceiling(steady_clusters / clusters), c(1, most_divisions))
-  folds <- rep_len(seq_len(effect_folds), clusters)
-  replicate(divisions, folds[sample.int(clusters)][cluster], simplify = FALSE)
+  folds <- rep_len(seq_len(effect_folds), min(clusters, longest_shuffle))
+  replicate(divisions, rep_len(folds[sample.int(length(folds))], clusters)[cluster], FALSE)
 }
 
 # One of two groups speaks for both. A group that has its strata to itself is compared with nothing.
@@ -97,7 +100,7 @@ fold_masses <- function(cells, excess, weights, fold) {
   mass <- by_fold(weights)
   mass <- rowSums(mass) - mass
   share <- colSums(learn) / pmax.int(colSums(mass), .Machine$double.xmin)
-  list(slot = slot, held = held, learn = learn - mass * down_columns(share, mass))
+  list(slot = slot, held = held, learn = learn - mass * rep(share, each = cells$count))
 }
 
 new_offer <- function(scores, masses) c(list(inside = scores > 0), masses[c("held", "slot")])

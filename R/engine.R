@@ -28,17 +28,23 @@ run_experiment <- function(experiment, draws, label) {
 run_packs <- function(packs, experiment, draws) {
   pack <- (seq_len(ncol(draws$columns)) - 1L) %/% pack_size + 1L
   draws$columns <- draws$columns[, pack >= packs[1L] & pack <= packs[length(packs)], drop = FALSE]
+  if (packs[1L] > 1L) draws$observed_first <- FALSE
   run_draws(experiment, draws)
 }
 
 run_draws <- function(experiment, draws) .Call(C_run_experiment, experiment, draws)
 
-# The observed labels go the way of any others, so that equal labellings tie exactly.
 observe <- function(experiment) run_draws(experiment, observed_draws(experiment$design))
 
-# The observed results in row 1, and those of the draws below.
+# The observed results in row 1, and those of the draws below. The observed labels take a lane like
+# any others, so that equal labellings tie exactly.
 run_test <- function(experiment, draws, label = "Permuting") {
-  bind_results(list(observe(experiment), run_experiment(experiment, draws, label)))
+  if (!ncol(draws$columns)) {
+    return(observe(experiment))
+  }
+  draws$columns <- cbind(draws$columns[, 1L], draws$columns)
+  draws$observed_first <- TRUE
+  run_experiment(experiment, draws, label)
 }
 
 bind_results <- function(results) {

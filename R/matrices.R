@@ -22,13 +22,42 @@ fitted_by <- function(values, index, weights = NULL) {
   means_by(values, index, weights)[index, , drop = FALSE]
 }
 
-residuals_by <- function(values, index, weights = NULL) values - fitted_by(values, index, weights)
+residuals_by <- function(values, index, weights = NULL) {
+  map_columns(values, means_by(values, index, weights), group = index)
+}
 
-# `values[j]` for each element of column j of `x`. This is twice as quick as rep(each = ).
-down_columns <- function(values, x) rep.int(values, rep.int(nrow(x), length(values)))
+# Each column less its `shift`, over its `scale`, and within its `limit` of 0, in one pass. Each of
+# those is NULL, a number, or one for each column. With a `group` for each row, the shift is a
+# matrix with a row for each group, as the others may be.
+map_columns <- function(x, shift = NULL, scale = NULL, limit = NULL, group = NULL) {
+  groups <- max(1L, if (is.matrix(shift)) nrow(shift))
+  settings <- lapply(list(shift = shift, scale = scale, limit = limit), function(values) {
+    if (length(values)) matrix(as.double(values), groups, NCOL(x), byrow = !is.matrix(values))
+  })
+  .Call(C_map_columns, x, c(settings, list(group = group, groups = groups)))
+}
 
-less_columns <- function(x, values) x - down_columns(values, x)
-over_columns <- function(x, values) x / down_columns(values, x)
+less_columns <- function(x, values) map_columns(x, shift = values)
+over_columns <- function(x, values) map_columns(x, scale = values)
+
+# Orders finite rows by their last column, then by those before it, and then by `extra`. Unlike
+# order(), it can be interrupted.
+row_order <- function(x, extra = NULL) {
+  if (!is.double(x)) storage.mode(x) <- "double"
+  .Call(C_row_order, x, extra)
+}
+
+# A row for each of the `shares`, by the default rule of quantile(), without the missing values.
+column_quantiles <- function(x, shares) {
+  sorted <- rbind(.Call(C_sort_columns, x), NA)
+  place <- 1 + outer(shares, pmax.int(colSums(!is.na(x)) - 1, 0))
+  at <- function(rows) sorted[cbind(c(rows), c(col(place)))]
+  low <- at(floor(place))
+  high <- at(ceiling(place))
+  part <- place - floor(place)
+  matrix(ifelse(is.na(low), NA_real_, ifelse(low == high, low, (1 - part) * low + part * high)),
+         length(shares))
+}
 
 column_means <- function(x, weights = NULL) {
   if (is.null(weights)) colMeans(x) else c(crossprod(weights, x)) / sum(weights)
@@ -79,5 +108,5 @@ nearest_row <- function(centres, place) which.min(colSums((t(centres) - place)^2
 
 # The median of each column, over some of the `rows`.
 middle_of <- function(points, rows) {
-  apply(points[spaced(rows, judging_rows), , drop = FALSE], 2L, stats::median)
+  c(column_quantiles(points[spaced(rows, judging_rows), , drop = FALSE], 0.5))
 }

@@ -9,10 +9,10 @@ tie_tolerance <- 1e-10
 
 least_tied <- function(values) values * (1 - tie_tolerance * sign(values))
 
-# The share of `null` that is at least as large as each of `values`, which may be negative.
-tail_share <- function(values, null) {
-  below <- findInterval(least_tied(values), sort.int(null), left.open = TRUE)
-  (length(null) - below) / length(null)
+# The share of the `sorted` null that is at least as large as each of `values`, which may be
+# negative. Each column of the values has its own column of the null.
+tail_shares <- function(values, sorted) {
+  (NROW(sorted) - .Call(C_count_below, least_tied(values), sorted)) / NROW(sorted)
 }
 
 permutation_p_value <- function(values) sum(values >= least_tied(values[1L])) / length(values)
@@ -25,28 +25,31 @@ finest_spacing <- 0.05
 # The logarithm of a lead is cut off here, so that sums of evidence stay finite.
 longest_lead <- 100
 
-# Puts a statistic on the scale that all share: 1 / p, for each row as if it were the observed one.
-# Every statistic has some largest row, so ranks alone could give no joint p-value below (number of
-# statistics) / rows. That row's p is therefore carried on along a power law, with Hill's estimate
-# of its exponent. A missing value counts as 0.
-evidence <- function(values) {
+# Puts each statistic on the scale that all share: 1 / p, for each row as if it were the observed
+# one, times the statistic's share `weights` of the test's level. A missing value counts as 0.
+weighted_evidence <- function(values, weights = 1) {
   values[is.na(values)] <- 0
-  odds <- 1 / tail_share(values, values)
-  top <- -sort.int(-values[values > 0], method = "quick")
-  top <- log(top[seq_len(min(length(top), tail_values + 2L))])
-  last <- length(top)
-  if (last > 2L && all(is.finite(top))) {
-    spacing <- max(finest_spacing, mean(top[-c(1L, last)]) - top[last])
-    first <- odds == length(values)
-    odds[first] <- odds[first] * exp(min((top[1L] - top[2L]) / spacing, longest_lead))
-  }
-  odds
+  rows <- nrow(values)
+  sorted <- .Call(C_sort_columns, values)
+  odds <- 1 / tail_shares(values, sorted)
+  top <- sorted[rows + 1L - seq_len(min(rows, tail_values + 2L)), , drop = FALSE]
+  leads <- apply(top, 2L, lead_factor)
+  first <- which(odds == rows)
+  odds[first] <- rows * leads[(first - 1L) %/% rows + 1L]
+  odds * rep(weights, each = rows)
 }
 
-# A matrix of each statistic's evidence, times its share `weights` of the test's level.
-weighted_evidence <- function(values, weights = 1) {
-  odds <- vapply(seq_len(ncol(values)), function(j) evidence(values[, j]), numeric(nrow(values)))
-  matrix(odds * rep(weights, each = nrow(values)), nrow(values))
+# Every statistic has some largest row, so ranks alone could give no joint p-value below (number of
+# statistics) / rows. That row's p is therefore carried on along a power law, with Hill's estimate
+# of its exponent from the `top` values, the largest first. Returns the factor on its evidence.
+lead_factor <- function(top) {
+  top <- log(top[top > 0])
+  last <- length(top)
+  if (last <= 2L || !all(is.finite(top))) {
+    return(1)
+  }
+  spacing <- max(finest_spacing, mean(top[-c(1L, last)]) - top[last])
+  exp(min((top[1L] - top[2L]) / spacing, longest_lead))
 }
 
 row_maxima <- function(x) x[cbind(seq_len(nrow(x)), max.col(x, "first"))]

@@ -3,7 +3,7 @@
 
 # An order that depends on the rows' values alone, so that neither the order of independent rows nor
 # that of the clouds changes a result.
-canonical_order <- function(cloud) .Call(C_row_order, cloud$points, cloud$weights)
+canonical_order <- function(cloud) row_order(cloud$points, cloud$weights)
 
 # The given rows of a pooled cloud, as one cloud.
 cloud_rows <- function(cloud, rows) {
@@ -58,10 +58,10 @@ sample_rows <- function(design, most) {
     return(seq_len(rows))
   }
   if (has_units(design)) {
-    return(which(stats::runif(rows) < most * design$groups / rows | !duplicated(design$unit)))
+    return(which(uniforms(rows) < most * design$groups / rows | !duplicated(design$unit)))
   }
   cluster <- unit_clusters(design)[design$unit]
-  which(stats::runif(max(cluster))[cluster] < (most / sizes)[group])
+  which(uniforms(max(cluster))[cluster] < (most / sizes)[group])
 }
 
 # The given `rows` of each group.
@@ -70,9 +70,9 @@ group_members <- function(design, rows) split(rows, design$group[design$unit[row
 # A value for each row, less its stratum's mean.
 within_strata <- function(x, design) {
   if (!has_strata(design)) {
-    return(x - column_means(matrix(x), design$weights))
+    return(c(less_columns(x, column_means(matrix(x), design$weights))))
   }
-  x - c(fitted_by(x, row_strata(design), design$weights))
+  c(residuals_by(x, row_strata(design), design$weights))
 }
 
 # Whether each row is in a `group`, less what a shuffle gives on average.

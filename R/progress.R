@@ -42,4 +42,12 @@ signal_progress <- function(amount) {
   rlang::signal("", c("pdcompare_progress", "immediateCondition"), amount = amount)
 }
 
+# R hears no interrupt between passes over long vectors, so a run of them has this around some.
+heeding_interrupts <- function(value) {
+  .Call(C_check_interrupt)
+  force(value)
+  .Call(C_check_interrupt)
+  value
+}
+
 ignore_progress <- function(amount) NULL

@@ -39,6 +39,8 @@ seed_stream_generator <- function(seed) {
   globalenv()$.Random.seed
 }
 
+uniforms <- function(count) heeding_interrupts(stats::runif(count))
+
 # An integer matrix with the six state words of one stream in each column, as C reads them.
 random_streams <- function(count, seed) {
   force(seed)

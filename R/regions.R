@@ -100,6 +100,7 @@ outline_regions <- function(near, z, p, excess) {
   region <- integer(length(excess))
   least_p <- rep(1, length(excess))
   for (nodes in split(seq_along(z), near$family)) {
+    if (all(p[nodes] > listing_level)) next
     claims <- claim_cells(node_entries(near, nodes), z[nodes], p[nodes], excess, settled)
     settled[claims$settled] <- TRUE
     least_p[claims$cell] <- p[nodes][claims$node]
@@ -115,17 +116,18 @@ outline_regions <- function(near, z, p, excess) {
 claim_cells <- function(entries, z, p, excess, settled) {
   node <- entries$node
   cell <- entries$cell
-  contrast <- function(values) c(sums_by(values, node, entries$weight, length(z), from = cell))
-  left <- z * contrast(excess * !settled) / contrast(excess)
+  contrasts <- sums_by(cbind(excess * !settled, excess), node, entries$weight, length(z), cell)
+  left <- z * contrasts[, 1L] / contrasts[, 2L]
   left[!is.finite(left)] <- 0
+  strong <- p <= listing_level & left * sign(z) >= outline_score
+  open <- which(entries$weight >= core_weight & !settled[cell])
   # A cell's own contrast is that of the neighbourhood in which it weighs most.
   own <- numeric(length(excess))
-  by_weight <- order(entries$weight, method = "radix")
+  by_weight <- open[row_order(entries$weight[open])]
   own[cell[by_weight]] <- left[node[by_weight]]
-  strong <- p <= listing_level & left * sign(z) >= outline_score
-  taken <- strong[node] & entries$weight >= core_weight & !settled[cell] &
-    own[cell] * sign(z)[node] >= outline_score
-  won <- which(taken & own[cell] > 0)
+  open <- open[strong[node[open]]]
+  taken <- open[own[cell[open]] * sign(z)[node[open]] >= outline_score]
+  won <- taken[own[cell[taken]] > 0]
   won <- won[order(-p[node[won]], method = "radix")]
   list(settled = cell[taken], cell = cell[won], node = node[won])
 }

@@ -14,11 +14,10 @@ largest_standard <- 1e100
 
 # Brings the columns to about unit size, so that no square overflows. `scale` is kept.
 standardise_robustly <- function(points) {
-  ends <- apply(spaced_rows(points, judging_rows), 2L, stats::quantile, c(0, 0.1, 0.5, 0.9, 1))
+  ends <- column_quantiles(spaced_rows(points, judging_rows), c(0, 0.1, 0.5, 0.9, 1))
   scale <- ifelse(ends[4L, ] > ends[2L, ], ends[4L, ] - ends[2L, ], ends[5L, ] - ends[1L, ])
   scale[scale == 0] <- 1
-  standard <- over_columns(less_columns(points, ends[3L, ]), scale)
-  structure(clamp(standard, c(-1, 1) * largest_standard), dim = dim(points), scale = scale)
+  structure(map_columns(points, ends[3L, ], scale, largest_standard), scale = scale)
 }
 
 # Huber's estimate: moves the rows that lie too far out in to the limit, until the mean and spread
@@ -35,12 +34,6 @@ pull_in <- function(points, weights, pull) {
   moved
 }
 
-clip_columns <- function(x, limits) {
-  limits <- down_columns(limits, x)
-  x[] <- pmin.int(pmax.int(x, -limits), limits)
-  x
-}
-
 # Where most rows share a value, Huber's limit can shrink to nothing, so it stays beyond the typical
 # row that does not.
 pull_in_columns <- function(points, weights) {
@@ -50,7 +43,8 @@ pull_in_columns <- function(points, weights) {
     if (length(apart) && mean(distances == 0) > 0.5) stats::median(apart) else 0
   })
   pull_in(points, weights, function(residuals, moved, weights) {
-    clip_columns(residuals, pmax.int(least, pull_limit * sqrt(column_means(moved^2, weights))))
+    limit <- pmax.int(least, pull_limit * sqrt(column_means(moved^2, weights)))
+    map_columns(residuals, limit = limit)
   })
 }
 

@@ -8,7 +8,7 @@ heavy_tail_span <- 1.5 * stats::qnorm(0.99) / stats::qnorm(0.75)
 # Standard units beyond which a light-tailed column's few outliers are pulled in.
 farthest_coordinate <- 4
 
-clip_farthest <- function(x) matrix(clamp(x, c(-1, 1) * farthest_coordinate), nrow(x))
+clip_farthest <- function(x) map_columns(x, limit = farthest_coordinate)
 
 # The rows from which quantiles and planes are judged.
 judging_rows <- 4096
@@ -19,7 +19,7 @@ normal_scores <- function(points) stats::qnorm(.Call(C_mid_shares, points))
 # proportions.
 tame_coordinates <- function(points, isotropic) {
   sample <- spaced_rows(points, judging_rows)
-  ends <- apply(sample, 2L, stats::quantile, c(0.01, 0.25, 0.75, 0.99), names = FALSE)
+  ends <- column_quantiles(sample, c(0.01, 0.25, 0.75, 0.99))
   light <- isotropic | ends[4L, ] - ends[1L, ] < heavy_tail_span * (ends[3L, ] - ends[2L, ])
   centre <- (ends[2L, ] + ends[3L, ]) / 2
   spread <- vapply(seq_along(centre), function(j) {
@@ -28,11 +28,9 @@ tame_coordinates <- function(points, isotropic) {
   }, 0)
   if (isotropic) spread[] <- max(spread, na.rm = TRUE)
   light <- light & is.finite(spread)
-  for (j in which(light)) {
-    points[, j] <- clamp((points[, j] - centre[j]) / spread[j], c(-1, 1) * farthest_coordinate)
-  }
-  if (!all(light)) points[, !light] <- normal_scores(points[, !light, drop = FALSE])
-  points
+  tame <- map_columns(points, centre, spread, farthest_coordinate)
+  if (!all(light)) tame[, !light] <- normal_scores(points[, !light, drop = FALSE])
+  tame
 }
 
 # Column pairs that get a view of their own: all six of four columns, and three of more.

@@ -16,7 +16,7 @@ bundle_units <- function(design) {
   bundles <- ceiling(stratum_counts(design) / size)
   part <- unit_parts(design)
   before <- (cumsum(bundles) - bundles)[part]
-  bundle <- as.integer(before + bundles[part] * stats::runif(length(part)))
+  bundle <- as.integer(before + bundles[part] * uniforms(length(part)))
   new_design(row_levels(design), bundle[design$unit], declared_strata(design), design$weights)
 }
 

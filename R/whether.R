@@ -98,7 +98,7 @@ join_statistics <- function(found) {
 
 statistics_table <- function(joined, p) {
   null <- joined$values[-1L, , drop = FALSE]
-  range <- apply(null, 2L, stats::quantile, c(0.05, 0.95), na.rm = TRUE, names = FALSE)
+  range <- column_quantiles(null, c(0.05, 0.95))
   data.frame(
     joined[c("statistic", "dimension")], value = joined$values[1L, ], null.low = range[1L, ],
     null.high = range[2L, ], null.missing = as.integer(colSums(is.na(null))), p.value = p$raw,

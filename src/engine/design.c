@@ -69,6 +69,8 @@ pd_pack pd_draw_pack(pd_work *work, const pd_design *design, const pd_draws *dra
     draw_again(work, design, &pack);
   else if (draws->kind == PD_LISTED)
     copy_labels(design, draws->labels, &pack);
+  for (size_t u = 0; draws->observed_first && first == 0 && u < design->units; u++)
+    pack.lot[u][0] = (pd_lot)design->group[u];
   return pack;
 }
 

@@ -30,8 +30,9 @@ typedef enum {
 typedef struct {
   pd_draw_kind kind;
   size_t count;
-  const int *streams; /* PD_STREAM_LENGTH words for each replicate; NULL if there is no chance */
-  const int *labels;  /* for PD_LISTED, a label for each unit of each replicate */
+  bool observed_first; /* replicate 0 takes the observed labels, whatever it drew */
+  const int *streams;  /* PD_STREAM_LENGTH words for each replicate; NULL if there is no chance */
+  const int *labels;   /* for PD_LISTED, a label for each unit of each replicate */
 } pd_draws;
 
 /* What a replicate gives a unit: its label, or in a bootstrap how often it was drawn. */

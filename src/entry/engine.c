@@ -23,7 +23,8 @@ static pd_pool read_pool(pd_work *work, SEXP design, SEXP cells) {
 
 static pd_draws read_draws(pd_work *work, SEXP draws) {
   SEXP columns = pd_field(draws, "columns");
-  pd_draws read = {.count = (size_t)Rf_ncols(columns)};
+  pd_draws read = {.count = (size_t)Rf_ncols(columns),
+                   .observed_first = Rf_asLogical(pd_field(draws, "observed_first")) == TRUE};
   read.kind = pd_is_kind(draws, "shuffle")     ? PD_SHUFFLE
               : pd_is_kind(draws, "listed")    ? PD_LISTED
               : pd_is_kind(draws, "bootstrap") ? PD_BOOTSTRAP

@@ -167,6 +167,10 @@ SEXP set_cores_call(SEXP cores) {
   return R_NilValue;
 }
 
+SEXP check_interrupt_call(void) {
+  return check_interrupt(NULL);
+}
+
 SEXP thread_count_call(void) {
   return Rf_ScalarInteger(thread_count());
 }

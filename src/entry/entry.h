@@ -32,8 +32,11 @@ SEXP pd_doubles(const double *values, size_t count);
 SEXP pd_double_matrix(const double *values, int rows, int columns);
 
 SEXP set_cores_call(SEXP cores);
+SEXP check_interrupt_call(void);
 SEXP thread_count_call(void);
 SEXP select_target_call(SEXP most);
-#define PD_SESSION_CALLS PD_CALL(set_cores, 1), PD_CALL(thread_count, 0), PD_CALL(select_target, 1),
+#define PD_SESSION_CALLS                                                                           \
+  PD_CALL(set_cores, 1), PD_CALL(check_interrupt, 0), PD_CALL(thread_count, 0),                    \
+      PD_CALL(select_target, 1),
 
 #endif

@@ -24,9 +24,13 @@ SEXP row_order_call(SEXP points, SEXP extra) {
   return pd_with_work(row_order, (const SEXP[]){points, extra});
 }
 
+static SEXP new_table_like(const pd_matrix *table) {
+  return Rf_allocMatrix(REALSXP, (int)table->rows, (int)table->columns);
+}
+
 static SEXP mid_shares(pd_work *work, const SEXP *args) {
   const pd_matrix table = read_table(args[0]);
-  SEXP shares = PROTECT(Rf_allocMatrix(REALSXP, (int)table.rows, (int)table.columns));
+  SEXP shares = PROTECT(new_table_like(&table));
   pd_mid_shares(work, &table, REAL(shares));
   UNPROTECT(1);
   return shares;
@@ -34,6 +38,47 @@ static SEXP mid_shares(pd_work *work, const SEXP *args) {
 
 SEXP mid_shares_call(SEXP points) {
   return pd_with_work(mid_shares, (const SEXP[]){points});
+}
+
+static SEXP sort_columns(pd_work *work, const SEXP *args) {
+  const pd_matrix table = read_table(args[0]);
+  SEXP sorted = PROTECT(new_table_like(&table));
+  pd_sort_columns(work, &table, REAL(sorted));
+  UNPROTECT(1);
+  return sorted;
+}
+
+SEXP sort_columns_call(SEXP values) {
+  return pd_with_work(sort_columns, (const SEXP[]){values});
+}
+
+static SEXP count_below(pd_work *work, const SEXP *args) {
+  const pd_matrix table = read_table(args[0]), sorted = read_table(args[1]);
+  SEXP counts = PROTECT(new_table_like(&table));
+  pd_count_below(work, &table, &sorted, REAL(counts));
+  UNPROTECT(1);
+  return counts;
+}
+
+SEXP count_below_call(SEXP values, SEXP sorted) {
+  return pd_with_work(count_below, (const SEXP[]){values, sorted});
+}
+
+static SEXP map_columns(pd_work *work, const SEXP *args) {
+  const pd_matrix table = read_table(args[0]);
+  const pd_column_map map = {pd_optional_doubles(pd_field(args[1], "shift")),
+                             pd_optional_doubles(pd_field(args[1], "scale")),
+                             pd_optional_doubles(pd_field(args[1], "limit")),
+                             pd_indices(work, pd_field(args[1], "group")),
+                             (size_t)Rf_asInteger(pd_field(args[1], "groups"))};
+  SEXP mapped = PROTECT(new_table_like(&table));
+  pd_map_columns(work, &table, &map, REAL(mapped));
+  UNPROTECT(1);
+  return mapped;
+}
+
+SEXP map_columns_call(SEXP values, SEXP map) {
+  return pd_with_work(map_columns, (const SEXP[]){values, map});
 }
 
 static SEXP add_rows(pd_work *work, const SEXP *args) {

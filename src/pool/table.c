@@ -1,10 +1,12 @@
-/* All are linear in the table's size. */
+/* Threads share the columns of a table. */
 #include "pool/table.h"
 
 #include "core/parallel.h"
 #include "core/sort.h"
 
-static const double SECONDS_PER_SORTED = 3e-8;
+#include <math.h>
+
+static const double SECONDS_PER_SORTED = 3e-8, SECONDS_PER_STEP = 1e-9;
 
 /* Sorts by the first of `keys` keys, and each run of ties by the next. Key 0 is `extra`. */
 static void sort_rows(pd_work *work, const pd_matrix *table, const double *extra, size_t key,
@@ -37,16 +39,19 @@ const int *pd_row_order(pd_work *work, const pd_matrix *table, const double *ext
   return order;
 }
 
+/* A pass over each column of `table`, which fills the same column of `to`. */
 typedef struct {
   const pd_matrix *table;
-  double *shares;
-} ranking;
+  const void *how;
+  double *to;
+  size_t rows; /* of `to` */
+} pass;
 
 static void rank_column(pd_work *work, size_t j, void *context) {
-  const ranking *const job = context;
+  const pass *const job = context;
   const pd_matrix column = {job->table->rows, 1, pd_column(job->table, j)};
   const int *const order = pd_row_order(work, &column, NULL);
-  double *const shares = job->shares + j * column.rows;
+  double *const shares = job->to + j * job->rows;
   for (size_t first = 0, end = 0; first < column.rows; first = end) {
     pd_poll_at(work, first);
     while (end < column.rows && column.values[order[end]] == column.values[order[first]])
@@ -56,23 +61,92 @@ static void rank_column(pd_work *work, size_t j, void *context) {
   }
 }
 
+static void run_pass(pd_work *work, pass job, double seconds_per_column, pd_task *task) {
+  pd_parallel_for(work, job.table->columns, seconds_per_column * (double)job.table->columns, task,
+                  &job);
+}
+
 void pd_mid_shares(pd_work *work, const pd_matrix *table, double *shares) {
-  ranking job = {.table = table};
-  job.shares = shares;
-  pd_parallel_for(work, table->columns, SECONDS_PER_SORTED * (double)(table->rows * table->columns),
-                  rank_column, &job);
+  run_pass(work, (pass){table, NULL, shares, table->rows}, SECONDS_PER_SORTED * (double)table->rows,
+           rank_column);
+}
+
+static void sort_column(pd_work *work, size_t j, void *context) {
+  const pass *const job = context;
+  const double *const column = pd_column(job->table, j);
+  pd_keyed *const entries = PD_NEW(work, pd_keyed, job->rows);
+  for (size_t i = 0; i < job->rows; i++)
+    entries[i] = (pd_keyed){isnan(column[i]) ? UINT64_MAX : pd_key(column[i]), i};
+  pd_sort(work, entries, job->rows);
+  for (size_t i = 0; i < job->rows; i++)
+    job->to[j * job->rows + i] = pd_key_value(entries[i].key);
+}
+
+void pd_sort_columns(pd_work *work, const pd_matrix *table, double *sorted) {
+  run_pass(work, (pass){table, NULL, sorted, table->rows}, SECONDS_PER_SORTED * (double)table->rows,
+           sort_column);
+}
+
+/* A binary search with no branch on the values, which no processor could predict. */
+static size_t count_below(const double *sorted, size_t count, double value) {
+  size_t low = 0;
+  for (; count > 1; count -= count / 2)
+    low += (size_t)(sorted[low + count / 2 - 1] < value) * (count / 2);
+  return low + (count && sorted[low] < value);
+}
+
+static void search_column(pd_work *work, size_t j, void *context) {
+  const pass *const job = context;
+  const pd_matrix *const sorted = job->how;
+  for (size_t i = 0; i < job->rows; i++) {
+    pd_poll_at(work, i);
+    job->to[j * job->rows + i] =
+        (double)count_below(pd_column(sorted, j), sorted->rows, pd_column(job->table, j)[i]);
+  }
+}
+
+void pd_count_below(pd_work *work, const pd_matrix *table, const pd_matrix *sorted,
+                    double *counts) {
+  run_pass(work, (pass){table, sorted, counts, table->rows},
+           SECONDS_PER_SORTED * (double)table->rows, search_column);
+}
+
+static void map_column(pd_work *work, size_t j, void *context) {
+  const pass *const job = context;
+  const pd_column_map map = *(const pd_column_map *)job->how;
+  const double *const from = pd_column(job->table, j);
+  double *const to = job->to + j * job->rows;
+  for (size_t i = 0; i < job->rows; i++) {
+    pd_poll_at(work, i);
+    const size_t own = map.group ? j * map.groups + (size_t)map.group[i] : j;
+    double value = map.shift ? from[i] - map.shift[own] : from[i];
+    if (map.scale)
+      value /= map.scale[own];
+    to[i] = map.limit && fabs(value) > map.limit[own] ? copysign(map.limit[own], value) : value;
+  }
+}
+
+void pd_map_columns(pd_work *work, const pd_matrix *table, const pd_column_map *map,
+                    double *mapped) {
+  run_pass(work, (pass){table, map, mapped, table->rows}, SECONDS_PER_STEP * (double)table->rows,
+           map_column);
+}
+
+static void add_column(pd_work *work, size_t j, void *context) {
+  (void)work;
+  const pass *const job = context;
+  const pd_moves moves = *(const pd_moves *)job->how;
+  const double *const column = pd_column(job->table, j);
+  double *const sums = job->to + j * job->rows;
+  for (size_t i = 0; i < job->rows; i++)
+    sums[i] = 0;
+  for (size_t i = 0; i < moves.count; i++)
+    sums[moves.to[i]] +=
+        (moves.weight ? moves.weight[i] : 1) * column[moves.from ? (size_t)moves.from[i] : i];
 }
 
 void pd_add_rows(pd_work *work, const pd_matrix *table, const pd_moves *moves, size_t rows,
                  double *sums) {
-  const pd_moves each = *moves;
-  for (size_t j = 0; j < table->columns; j++, sums += rows) {
-    const double *const column = pd_column(table, j);
-    for (size_t i = 0; i < rows; i++)
-      sums[i] = 0;
-    for (size_t i = 0; i < each.count; i++)
-      sums[each.to[i]] +=
-          (each.weight ? each.weight[i] : 1) * column[each.from ? (size_t)each.from[i] : i];
-    pd_poll(work);
-  }
+  run_pass(work, (pass){table, moves, sums, rows}, SECONDS_PER_STEP * (double)moves->count,
+           add_column);
 }

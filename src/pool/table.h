@@ -21,6 +21,23 @@ const int *pd_row_order(pd_work *work, const pd_matrix *table, const double *ext
 /* For each value, the share of its column that lies below it, with half of its equals. */
 void pd_mid_shares(pd_work *work, const pd_matrix *table, double *shares);
 
+/* Each column in ascending order, with any NaN last. */
+void pd_sort_columns(pd_work *work, const pd_matrix *table, double *sorted);
+
+/* For each value, how many are below it in that column of `sorted`, which holds no NaN. */
+void pd_count_below(pd_work *work, const pd_matrix *table, const pd_matrix *sorted, double *counts);
+
+/* A value less its `shift`, over its `scale`, and within its `limit` of 0. Each of those is NULL or
+ * has a number for each column. With a `group` for each row, a column has one for each group. */
+typedef struct {
+  const double *shift, *scale, *limit;
+  const int *group;
+  size_t groups;
+} pd_column_map;
+
+void pd_map_columns(pd_work *work, const pd_matrix *table, const pd_column_map *map,
+                    double *mapped);
+
 /* Each of `count` moves adds row `from` of a table, times `weight`, to row `to` of the sums. A NULL
  * `from` takes the rows in turn, and a NULL `weight` is 1. */
 typedef struct {

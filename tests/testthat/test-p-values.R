@@ -31,3 +31,14 @@ test_that("of two statistics that both rank first, the one with the clearer lead
   expect_equal(unname(p$raw), c(0.1, 0.1, 1))
   expect_equal(unname(p$adjusted), c(0.2, 0.1, 1))
 })
+
+test_that("evidence is the reciprocal of a counted p-value, but for a clear first's lead", {
+  expect_property(function() {
+    rows <- sample(2:80, 1)
+    values <- matrix(round(rexp(rows * 3), sample(0:3, 1)), rows)
+    counted <- apply(values, 2, function(column) rows / colSums(outer(column, column, `>=`)))
+    odds <- weighted_evidence(values, 1:3) / rep(1:3, each = rows)
+    first <- counted == rows
+    isTRUE(all.equal(odds[!first], counted[!first])) && all(odds[first] >= rows - 1e-9)
+  })
+})

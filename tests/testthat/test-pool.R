@@ -37,3 +37,26 @@ test_that("a sample of rows keeps pairs whole, small groups entire and every uni
   blocks <- new_design(rep(1:2, each = 2000), rep(1:400, each = 10))
   expect_setequal(blocks$unit[sample_rows(blocks, 100)], 1:400)
 })
+
+test_that("quantiles of columns equal R's own, and leave out missing values", {
+  expect_property(function() {
+    x <- tied_table()
+    x[runif(length(x)) < sample(c(0, 0.3, 1), 1)] <- sample(c(NA, NaN, Inf), 1)
+    shares <- c(0, runif(3), 0.5, 1)
+    identical(column_quantiles(x, shares),
+              apply(x, 2, quantile, shares, na.rm = TRUE, names = FALSE))
+  })
+  expect_identical(column_quantiles(matrix(0, 0, 2), 0.5), matrix(NA_real_, 1, 2))
+})
+
+test_that("columns are shifted, scaled and clipped as by plain arithmetic, also within groups", {
+  expect_property(function() {
+    x <- tied_table()
+    group <- sample(3L, nrow(x), TRUE)
+    shift <- matrix(rnorm(3 * ncol(x)), 3)
+    scale <- rexp(ncol(x))
+    expected <- t(t(x - shift[group, ]) / scale)
+    identical(map_columns(x, shift, scale, 2, group), pmin(pmax(expected, -2), 2)) &&
+      identical(less_columns(x, scale), t(t(x) - scale))
+  })
+})

@@ -9,6 +9,7 @@
 #include "persistence/persistence.h"
 #include "rst/rst.h"
 #include "statistic/contrast.h"
+#include "statistic/densities.h"
 #include "statistic/diagrams.h"
 #include "statistic/welch.h"
 #include "support/binned.h"
@@ -109,7 +110,7 @@ static void record_shuffles(pd_work *work, int groups) {
 
 /* Every kernel that gives each replicate a lane, on a pack and a half of shuffles. */
 static void record_experiment(pd_work *work) {
-  enum { ROWS = 300, DRAWS = PD_LANES + 7, KINDS = 5 };
+  enum { ROWS = 300, DRAWS = PD_LANES + 7, KINDS = 6 };
   const int seed[PD_STREAM_LENGTH] = {6, 5, 4, 3, 2, 1}, size = ROWS, family[5] = {0};
   int streams[DRAWS * PD_STREAM_LENGTH], group[ROWS], index[ROWS];
   pd_next_streams(seed, DRAWS, streams);
@@ -121,7 +122,7 @@ static void record_experiment(pd_work *work) {
   }
   pd_experiment run = {.design = {ROWS, 1, 3, group, &size},
                        .pool = {ROWS, ROWS, index, index, weight},
-                       .draws = {PD_SHUFFLE, DRAWS, streams, NULL},
+                       .draws = {PD_SHUFFLE, DRAWS, true, streams, NULL},
                        .count = KINDS};
   const pd_cloud points = {ROWS, {values, values + ROWS}, NULL};
   const kde_lattice lattice = {.shape = {2, {31, 31, 1}},
@@ -137,6 +138,8 @@ static void record_experiment(pd_work *work) {
       pd_contrast_statistic(work, linear[0], &run.design, &run.pool, &totals),
       pd_contrast_statistic(work, linear[1], &run.design, &run.pool, &totals),
       pd_welch_statistic(work, &(pd_unit_table){2, values, weight}),
+      pd_deviation_statistic(work, pd_binned_support(work, &points, 0, &lattice, &filtration),
+                             uniform_numbers(work, 31 * 31)),
       pd_extent_statistic(work, pd_binned_support(work, &points, 3, &lattice, &filtration), 2),
       pd_distance_statistic(work, pd_binned_support(work, &points, 0, &lattice, &filtration), 0,
                             1)};
