@@ -50,9 +50,7 @@ capped_weights <- function(weights) {
 
 # The least value up to which `share` of the total weight lies.
 weighted_quantile <- function(values, weights, share) {
-  order <- order(values, method = "radix")
-  below <- cumsum(as.double(weights[order]))
-  values[order[which.max(below >= share * below[length(below)])]]
+  .Call(C_weighted_quantile, as.double(values), as.double(weights), share)
 }
 
 # As measure_spread(), from the spreads of a pooled cloud's parts. A part counts by its rows. Scales
@@ -80,7 +78,7 @@ warn_of_strays <- function(cloud, j, rest, call) {
   column <- cloud$points[, j]
   strays <- column[column < rest[1] | column > rest[2] + 1e-14 * abs(rest[2])]
   if (length(strays)) {
-    ends <- trimws(telling_format(rest, 3))
+    ends <- gsub(" ", "", telling_format(rest, 3), fixed = TRUE)
     warn_of_data(c(
       sprintf("Column %s holds %s in %s, far from its other values (%s to %s).",
               column_label(cloud$names, j),

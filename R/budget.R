@@ -39,14 +39,10 @@ budget_lattice <- function(cloud, columns, bandwidth, close_gaps, call) {
 # The `columns` within the largest box that `fits`, or else the smallest that holds enough of the
 # data. A box is centred on the medians, and is as many bandwidths wide on every axis.
 central_columns <- function(cloud, columns, bandwidth, fits) {
-  weights <- if (is.null(cloud$weights)) rep(1, sum(cloud$sizes)) else cloud$weights
-  points <- table_columns(cloud$points)
-  centre <- vapply(points, weighted_quantile, 0, weights, 0.5)
-  remoteness <- function(values) Map(function(x, at, h) abs(x - at) / h, values, centre, bandwidth)
-  distances <- remoteness(columns)
+  box <- .Call(C_central_box, cloud$points, cloud$weights, bandwidth, 1 - outside_shares[["most"]])
+  distances <- Map(function(x, at, h) abs(x - at) / h, columns, box[-1L], bandwidth)
   # The outline has only some of the values, and each of the others is within a bandwidth of one.
-  least <- weighted_quantile(do.call(pmax, unname(remoteness(points))), weights,
-                             1 - outside_shares[["most"]]) + 1
+  least <- box[1L] + 1
   within <- function(radius) Map(function(x, distance) x[distance <= radius], columns, distances)
   radii <- unlist(distances)
   radii <- c(least, sort(radii[radii > least]))

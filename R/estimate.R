@@ -40,6 +40,8 @@ plan_grid <- function(cloud, grid, close_gaps, call) {
   }
   check_lattice_size(lattice$size, if (is.null(grid$limits)) cloud, call)
   lattice$axes <- lattice_axes(lattice, cloud$names)
+  # Given limits, or a spacing that steps over kernels, may miss the peak and show only far tails.
+  lattice$holds_peak <- is.null(grid$limits) && all(lattice$spacing <= 2 * lattice$bandwidth)
   if (!is.null(cloud$window)) {
     lattice$correction <- edge_correction(cloud$window, lattice$axes, lattice$bandwidth)
     if (!any(lattice$correction > 0)) {
@@ -75,9 +77,10 @@ default_lattice <- function(cloud, grid, close_gaps, call) {
     close_lattice(lattice, columns)
 }
 
-# Looking for gaps takes a sort, which pays on a grid that is large or is used many times.
+# Looking for gaps takes a pass over the rows, which pays on a grid that is large or is used many times.
+small_resampled_nodes <- 2^14
 small_grid_nodes <- function(cloud, grid) {
-  if (grid$resampled) 2^14 else clamp(4 * sum(cloud$sizes), c(2^16, 2^25))
+  if (grid$resampled) small_resampled_nodes else clamp(4 * sum(cloud$sizes), c(2^16, 2^25))
 }
 
 check_grid_columns <- function(cloud, arg, call) {
@@ -92,11 +95,7 @@ check_grid_columns <- function(cloud, arg, call) {
   }
 }
 
-# Points within a step of the last node count as inside, since seq() can stop that short of a limit.
-lies_outside <- function(points, lattice) {
-  steps <- (t(points) - lattice$origin) / lattice$spacing
-  colSums(steps < 0 | steps > lattice$size) > 0
-}
+lies_outside <- function(points, lattice) .Call(C_lies_outside, points, lattice)
 
 count_outside <- function(points, lattice) sum(lies_outside(points, lattice))
 

@@ -6,13 +6,7 @@
 
 # Each column in order, with only the first and last value of every stretch one `spacing` long. That
 # keeps its ends and its gaps, and is no longer than twice the axis.
-outline_columns <- function(cloud, spacing) {
-  Map(function(values, spacing) {
-    stretch <- floor(values / spacing)
-    ends <- stretch[-1L] != stretch[-length(stretch)] | is.infinite(stretch[-1L])
-    values[c(TRUE, ends) | c(ends, TRUE)]
-  }, .Call(C_sorted_columns, cloud$points), spacing)
-}
+outline_columns <- function(cloud, spacing) .Call(C_outline_columns, cloud$points, spacing)
 
 close_lattice <- function(lattice, sorted) {
   lattice$runs <- lapply(seq_along(sorted), function(j) {
@@ -27,7 +21,7 @@ close_lattice <- function(lattice, sorted) {
 }
 
 # NULL for an axis with no gap to cut. Otherwise each run's lowest value, that value's `position`
-# in node steps on the shorter axis, and the shorter axis's `size`.
+# in node steps on the shorter axis and its `start` in the data's units, and that axis's `size`.
 find_runs <- function(values, bandwidth, spacing) {
   clearance <- 17 * bandwidth / spacing + 6
   cuts <- which(diff(values) / spacing > clearance + 2)
@@ -42,19 +36,14 @@ find_runs <- function(values, bandwidth, spacing) {
   from_first <- cumsum(c(0, utils::head(width, -1) + gap))
   last <- length(low)
   extent <- .Call(C_cover, c(0, (from_first[last] + width[last]) * spacing), bandwidth, spacing)
-  list(low = low, position = from_first - extent[1] / spacing, size = extent[2],
+  position <- from_first - extent[1] / spacing
+  list(low = low, position = position, start = position * spacing, size = extent[2],
        clearance = clearance)
 }
 
 # A cloud's points as C takes them on a plan's lattice: moved up where it skips a stretch.
 lattice_points <- function(cloud, lattice) {
-  points <- cloud$points
-  for (j in which(lengths(lattice$runs) > 0)) {
-    runs <- lattice$runs[[j]]
-    run <- pmax(1L, findInterval(points[, j], runs$low))
-    points[, j] <- (points[, j] - runs$low[run]) + runs$position[run] * lattice$spacing[j]
-  }
-  points
+  if (!any(lengths(lattice$runs))) cloud$points else .Call(C_move_runs, cloud$points, lattice$runs)
 }
 
 # Where the nodes of the shorter axis lie in the data's own units.

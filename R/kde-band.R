@@ -67,11 +67,13 @@ kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed 
     order <- canonical_order(cloud)
     design <- new_design(rep(1L, cloud$sizes), block_units(blocks)[order],
                          weights = cloud$weights[order])
-    support <- (if (on_graph) graph_support else exact_support)(cloud_rows(cloud, order), plan)
-    density <- observed_density(design, support)
-    band$half_width <- bootstrap_bound("deviation", design, support, density, level,
-                                       random_draws("bootstrap", replicates, seed))
-    if (on_graph) band$half_width <- band$half_width + gap_allowance(cloud, plan)
+    rows <- cloud_rows(cloud, order)
+    draws <- random_draws("bootstrap", replicates, seed)
+    band$half_width <- if (on_graph) {
+      half_width(design, graph_support(rows, plan), level, draws) + gap_allowance(cloud, plan)
+    } else {
+      grid_half_width(design, rows, plan, level, draws)
+    }
   }
   diagrams <- if (on_graph) planned_graph_diagrams(list(cloud), plan) else
     cloud_diagrams(cloud, plan)
@@ -79,6 +81,50 @@ kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed 
   diagram$significant <- lifetimes(diagram) > 2 * band$half_width
   attr(diagram, "band") <- band
   diagram
+}
+
+half_width <- function(design, support, level, draws) {
+  bootstrap_bound("deviation", design, support, observed_density(design, support), level, draws)
+}
+
+# A bootstrap draws a unit more often than this once in 10^10 times.
+most_repeats <- 12
+
+# Low ground cannot set the band: a resample raises no row's share, and so no node's density, more
+# than `growth` times. So on a large grid the resamples need only the box about the nodes above the
+# half-width over `growth`, which leaves out long tails. The half-width is guessed first, as the
+# standard error of a count of the rows under the peak's kernel. If it turns out smaller, a second
+# run settles it, since a larger box can only raise it.
+grid_half_width <- function(design, cloud, plan, level, draws) {
+  support <- exact_support(cloud, plan)
+  lattice <- plan$lattice
+  if (prod(lattice$size) <= small_resampled_nodes || !is.null(lattice$correction)) {
+    return(half_width(design, support, level, draws))
+  }
+  density <- observed_density(design, support)
+  masses <- unit_masses(design)
+  growth <- most_repeats * mean(masses) / min(masses)
+  above <- function(deviation) {
+    plan$lattice <- lattice_about(which(density >= min(deviation / growth, max(density))), lattice)
+    half_width(design, exact_support(cloud, plan), level, draws)
+  }
+  guess <- sqrt(max(density) / length(masses)) / sqrt(prod(sqrt(2 * pi) * lattice$bandwidth))
+  found <- above(guess)
+  deviation <- found / few_blocks_factor(level, length(masses))
+  if (deviation >= guess) found else above(deviation)
+}
+
+unit_masses <- function(design) {
+  if (is.null(design$weights)) tabulate(design$unit) else c(rowsum(design$weights, design$unit))
+}
+
+# The least box of a lattice that holds these `nodes`, for densities only.
+lattice_about <- function(nodes, lattice) {
+  ends <- apply(arrayInd(nodes, lattice$size), 2L, range)
+  lattice$origin <- lattice$origin + (ends[1L, ] - 1) * lattice$spacing
+  lattice$size <- ends[2L, ] - ends[1L, ] + 1
+  lattice$axes <- NULL
+  lattice
 }
 
 describe_band <- function(band) {

@@ -9,6 +9,7 @@
 #include "entry/pool.h"
 #include "entry/rst.h"
 #include "entry/streams.h"
+#include "entry/tails.h"
 #include "entry/window.h"
 
 #include <R_ext/Rdynload.h>
@@ -19,6 +20,7 @@ static const R_CallMethodDef calls[] = {
   PD_SESSION_CALLS
   PD_STREAMS_CALLS
   PD_KDE_CALLS
+  PD_TAILS_CALLS
   PD_WINDOW_CALLS
   PD_PERSISTENCE_CALLS
   PD_GRAPH_CALLS

@@ -1,18 +1,18 @@
 /* Entries for point clouds and their density. R has checked every argument. */
 #include "entry/kde.h"
 
-#include "batch/pipeline.h"
 #include "core/parallel.h"
-#include "core/sort.h"
 #include "entry/persistence.h"
 #include "kde/bandwidth.h"
+#include "kde/diagrams.h"
+#include "kde/islands.h"
 #include "kde/scan.h"
 
 pd_cloud pd_read_cloud(SEXP points, SEXP weights) {
   pd_cloud cloud = {.count = (size_t)Rf_nrows(points)};
   for (int a = 0; a < Rf_ncols(points); a++)
     cloud.coordinate[a] = REAL_RO(points) + (size_t)a * cloud.count;
-  cloud.weight = Rf_isNull(weights) ? NULL : REAL_RO(weights);
+  cloud.weight = pd_optional_doubles(weights);
   return cloud;
 }
 
@@ -20,8 +20,8 @@ kde_lattice pd_read_lattice(SEXP lattice) {
   SEXP size = pd_field(lattice, "size");
   kde_lattice read = {.shape = {Rf_length(size), {1, 1, 1}}};
   read.crops = Rf_asLogical(pd_field(lattice, "crops"));
-  SEXP correction = pd_field(lattice, "correction");
-  read.correction = Rf_isNull(correction) ? NULL : REAL_RO(correction);
+  read.holds_peak = Rf_asLogical(pd_field(lattice, "holds_peak")) == TRUE;
+  read.correction = pd_optional_doubles(pd_field(lattice, "correction"));
   for (int a = 0; a < read.shape.rank; a++) {
     read.shape.size[a] = (size_t)REAL_RO(size)[a];
     read.origin[a] = REAL_RO(pd_field(lattice, "origin"))[a];
@@ -69,8 +69,8 @@ static void measure_column(pd_work *work, size_t a, void *context) {
 
 static SEXP column_spreads(pd_work *work, const SEXP *args) {
   const int columns = Rf_ncols(args[0]);
-  spreads job = {REAL_RO(args[0]), Rf_isNull(args[1]) ? NULL : REAL_RO(args[1]),
-                 (size_t)Rf_nrows(args[0]), PD_NEW(work, double, 4 * (size_t)columns)};
+  spreads job = {REAL_RO(args[0]), pd_optional_doubles(args[1]), (size_t)Rf_nrows(args[0]),
+                 PD_NEW(work, double, 4 * (size_t)columns)};
   pd_parallel_for(work, (size_t)columns, 3e-8 * (double)job.rows, measure_column, &job);
   return pd_double_matrix(job.measures, 4, columns);
 }
@@ -78,28 +78,6 @@ static SEXP column_spreads(pd_work *work, const SEXP *args) {
 /* A column for each axis: scale, step, low, high. */
 SEXP column_spreads_call(SEXP points, SEXP weights) {
   return pd_with_work(column_spreads, (const SEXP[]){points, weights});
-}
-
-static SEXP sorted_columns(pd_work *work, const SEXP *args) {
-  const pd_cloud cloud = pd_read_cloud(args[0], R_NilValue);
-  pd_keyed *const order = PD_NEW(work, pd_keyed, cloud.count);
-  SEXP columns = PROTECT(Rf_allocVector(VECSXP, Rf_ncols(args[0])));
-  for (int a = 0; a < Rf_length(columns); a++) {
-    for (size_t i = 0; i < cloud.count; i++)
-      order[i] = (pd_keyed){pd_key(cloud.coordinate[a][i]), i};
-    pd_sort(work, order, cloud.count);
-    SET_VECTOR_ELT(columns, a, Rf_allocVector(REALSXP, (R_xlen_t)cloud.count));
-    double *const sorted = REAL(VECTOR_ELT(columns, a));
-    for (size_t i = 0; i < cloud.count; i++)
-      sorted[i] = pd_key_value(order[i].key);
-  }
-  UNPROTECT(1);
-  return columns;
-}
-
-/* A list of vectors. R's own sort cannot be interrupted. */
-SEXP sorted_columns_call(SEXP points) {
-  return pd_with_work(sorted_columns, (const SEXP[]){points});
 }
 
 /* A column for each axis: origin, size. */
@@ -136,7 +114,7 @@ static SEXP kde_grid(pd_work *work, const SEXP *args) {
   if (Rf_isNull(values))
     pd_fail(work, PD_NO_MEMORY);
   Rf_setAttrib(values, R_DimSymbol, pd_field(args[2], "size"));
-  pd_kde(work, &cloud, &lattice, REAL(values));
+  pd_kde_by_islands(work, &cloud, &lattice, REAL(values));
   UNPROTECT(1);
   return values;
 }

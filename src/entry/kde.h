@@ -11,13 +11,12 @@ kde_lattice pd_read_lattice(SEXP lattice);
 
 SEXP column_ranges_call(SEXP points);
 SEXP column_spreads_call(SEXP points, SEXP weights);
-SEXP sorted_columns_call(SEXP points);
 SEXP cover_call(SEXP ranges, SEXP bandwidth, SEXP spacing);
 SEXP kde_grid_call(SEXP points, SEXP weights, SEXP lattice);
 SEXP kde_diagrams_call(SEXP points, SEXP weights, SEXP sizes, SEXP lattice, SEXP filtration,
                        SEXP seconds);
 #define PD_KDE_CALLS                                                                               \
-  PD_CALL(column_ranges, 1), PD_CALL(column_spreads, 2), PD_CALL(sorted_columns, 1),               \
-      PD_CALL(cover, 3), PD_CALL(kde_grid, 3), PD_CALL(kde_diagrams, 6),
+  PD_CALL(column_ranges, 1), PD_CALL(column_spreads, 2), PD_CALL(cover, 3), PD_CALL(kde_grid, 3),  \
+      PD_CALL(kde_diagrams, 6),
 
 #endif

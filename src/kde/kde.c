@@ -235,20 +235,30 @@ static void run_estimate(pd_work *work, estimate *e, double cutoff, bool moments
   pd_release(work, mark);
 }
 
-static void sum_kernels(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
-                        double *values) {
-  double kernel_peak = 1, mass = cloud->weight ? 0 : (double)cloud->count;
+double pd_cloud_mass(const pd_cloud *cloud) {
+  double mass = cloud->weight ? 0 : (double)cloud->count;
+  for (size_t i = 0; cloud->weight && i < cloud->count; i++)
+    mass += cloud->weight[i];
+  return mass;
+}
+
+long pd_kde_reach(const kde_lattice *lattice, int axis) {
+  const kde_axis laid = kde_lay_out_axis(lattice, axis, CUTOFF);
+  return (long)(laid.reach + laid.cell_nodes);
+}
+
+void pd_sum_kernels(pd_work *work, const pd_cloud *cloud, double mass, const kde_lattice *lattice,
+                    double *values) {
+  double kernel_peak = 1;
   bool may_miss_peak = lattice->crops;
   for (int a = 0; a < lattice->shape.rank; a++) {
     kernel_peak /= 2.5066282746310002 * lattice->bandwidth[a];
     may_miss_peak |= lattice->spacing[a] > 2 * lattice->bandwidth[a];
   }
-  for (size_t i = 0; cloud->weight && i < cloud->count; i++)
-    mass += cloud->weight[i];
   estimate e = {.cloud = cloud, .lattice = lattice, .factor = kernel_peak / mass};
   e.values = values;
   run_estimate(work, &e, CUTOFF, true);
-  if (!may_miss_peak)
+  if (lattice->holds_peak || !may_miss_peak)
     return;
   /* A grid that sees only the kernels' tails needs more of them, for the same relative error. */
   const double peak = pd_scan(work, values, pd_node_count(&lattice->shape)).high / kernel_peak;
@@ -257,7 +267,7 @@ static void sum_kernels(pd_work *work, const pd_cloud *cloud, const kde_lattice 
 }
 
 void pd_kde(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice, double *values) {
-  sum_kernels(work, cloud, lattice, values);
+  pd_sum_kernels(work, cloud, pd_cloud_mass(cloud), lattice, values);
   if (lattice->correction)
     pd_correct_edges(work, &lattice->shape, lattice->correction, values);
 }

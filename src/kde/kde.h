@@ -17,6 +17,7 @@ typedef struct {
   pd_shape shape;
   double origin[PD_MAX_RANK], spacing[PD_MAX_RANK], bandwidth[PD_MAX_RANK];
   bool crops;               /* some points may lie outside */
+  bool holds_peak;          /* it is known to see more than the kernels' far tails */
   const double *correction; /* NULL, or for each node as pd_correct_edges() takes it */
 } kde_lattice;
 
@@ -27,6 +28,17 @@ typedef struct {
 } pd_extent;
 
 pd_extent pd_cover(double low, double high, double bandwidth, double spacing);
+
+/* The total weight. */
+double pd_cloud_mass(const pd_cloud *cloud);
+
+/* On a lattice that holds the peak, a point adds nothing this many nodes or more from the last node
+ * at or below it. */
+long pd_kde_reach(const kde_lattice *lattice, int axis);
+
+/* As pd_kde(), for part of a cloud whose total weight is `mass`, and with no correction. */
+void pd_sum_kernels(pd_work *work, const pd_cloud *cloud, double mass, const kde_lattice *lattice,
+                    double *values);
 
 /* Fills `values`, one for each node, to within 1e-10 of their peak. Releases what it allocates. */
 void pd_kde(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice, double *values);

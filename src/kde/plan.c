@@ -11,7 +11,9 @@ static double stencil_width(const kde_axis *axis) {
   return 2 * axis->reach + axis->cell_nodes - 1;
 }
 
-static kde_axis lay_out_axis(size_t size, double step, double cutoff) {
+kde_axis kde_lay_out_axis(const kde_lattice *lattice, int a, double cutoff) {
+  const size_t size = lattice->shape.size[a];
+  const double step = lattice->spacing[a] / lattice->bandwidth[a];
   kde_axis axis = {.size = (long)size, .step = step, .crowd = INFINITY};
   axis.cell_nodes = fmax(1, floor(WIDEST_CELL / step));
   axis.reach = fmax(1, ceil(cutoff / step - 1e-9));
@@ -47,8 +49,7 @@ kde_plan kde_make_plan(pd_work *work, const pd_cloud *cloud, const kde_lattice *
   double lines = 1, exponentials = 0;
   for (int a = 0; a < rank; a++) {
     kde_axis *const axis = &plan.axis[a];
-    *axis =
-        lay_out_axis(lattice->shape.size[a], lattice->spacing[a] / lattice->bandwidth[a], cutoff);
+    *axis = kde_lay_out_axis(lattice, a, cutoff);
     axis->planes = a == rank - 1 ? 1 : a == rank - 2 ? TERMS : TERMS * TERMS;
     axis->stride = stride;
     stride *= (size_t)(a ? axis->size : kde_padded(axis->size));

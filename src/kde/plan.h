@@ -85,7 +85,10 @@ static inline size_t kde_stencil_room(const kde_axis *axis) {
   return (size_t)kde_padded(width < (double)axis->size ? (long)width : axis->size) + 2 * LINE;
 }
 
-/* The kernel ends at `cutoff` bandwidths. Without `moments`, every point is added directly. */
+/* The cells and reach of axis `a`, for a kernel that ends at `cutoff` bandwidths. */
+kde_axis kde_lay_out_axis(const kde_lattice *lattice, int a, double cutoff);
+
+/* Without `moments`, every point is added directly. */
 kde_plan kde_make_plan(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
                        double cutoff, bool moments);
 

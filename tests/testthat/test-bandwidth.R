@@ -107,3 +107,14 @@ test_that("a list takes the spread within its clouds, and a test that of all the
 test_that("the warning of strays tells the ends of the other values apart", {
   expect_warning(bandwidth_of(1e9 + c(1:50 / 7, -9999)), "\\(1000000000.1\\d* to 1000000007")
 })
+
+test_that("a weighted quantile is the first value in order whose weight completes the share", {
+  expect_property(function() {
+    values <- round(rcauchy(sample(c(1, 2, 10, 500), 1)), sample(c(0, 9), 1))
+    weights <- replace(sample(0:3, length(values), TRUE), 1, 1)
+    share <- sample(c(0.5, 0.75, 0.95, 1), 1)
+    below <- cumsum(weights[order(values)])
+    weighted_quantile(values, weights, share) ==
+      sort(values)[which.max(below >= share * sum(weights))]
+  })
+})

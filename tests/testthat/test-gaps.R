@@ -17,3 +17,14 @@ test_that("one huge coordinate costs the rest no precision", {
   expect_equal(lifetimes(kde_diagram(rbind(x, c(3, -1e300)), c(0.3, 3)))[1:2], lifetimes(near)[1:2],
                tolerance = 0.02)
 })
+
+test_that("an outline has the ends of every stretch", {
+  expect_property(function() {
+    values <- round(rt(sample(c(1, 30, 3000), 1), sample(c(0.3, 5), 1)), sample(c(1, 9), 1))
+    width <- 10^runif(1, -3, 1)
+    ends <- unlist(lapply(split(values, match(floor(values / width), floor(values / width))),
+                          range))
+    outline <- outline_columns(list(points = matrix(values)), width)[[1]]
+    !is.unsorted(outline) && setequal(outline, ends)
+  })
+})

@@ -36,3 +36,21 @@ test_that("bad bands are refused by name", {
   for (bad in list(0, 1, 95, NA, "a")) expect_refusal(kde_band(faithful, bad), "level")
   expect_refusal(kde_band(faithful, 0.999, replicates = 100), "replicates.*999")
 })
+
+test_that("leaving out the low ground of long tails changes no band", {
+  set.seed(1)
+  x <- matrix(rt(6000, 2), ncol = 2)
+  cloud <- pool_clouds(list(read_points(x, NULL, "x", NULL)))
+  plan <- plan_resampling(cloud, kde_arguments(list(bandwidth = 1), NULL), "x", NULL)
+  expect_gt(prod(plan$lattice$size), small_resampled_nodes)
+  designs <- list(new_design(rep(1L, 3000)), new_design(rep(1L, 3000), rep(1:20, 150)),
+                  new_design(rep(1L, 3000), weights = runif(3000, 0.5, 1)))
+  for (design in designs) {
+    # At the lower level the first guess is too high.
+    for (level in c(0.1, 0.95)) {
+      draws <- random_draws("bootstrap", 39L, 1)
+      expect_equal(grid_half_width(design, cloud, plan, level, draws),
+                   half_width(design, exact_support(cloud, plan), level, draws), tolerance = 1e-10)
+    }
+  }
+})
