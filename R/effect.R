@@ -107,14 +107,10 @@ new_offer <- function(scores, masses) c(list(inside = scores > 0), masses[c("hel
 
 # A cell is in a scale's set if the contrasts of the neighbourhoods that hold it are positive on the
 # whole.
-neighbourhood_sets <- function(view, scale, masses) {
-  near <- view$supports$near
-  lapply(split(seq_along(near$size), near$family), function(nodes) {
-    entries <- node_entries(near, nodes)
-    contrasts <- sums_by(masses$learn, entries$node, entries$weight, from = entries$cell) *
-      scale[nodes]^2
-    scores <- sums_by(contrasts, entries$cell, entries$weight, view$cells$count, entries$node)
-    new_offer(scores, masses)
+neighbourhood_sets <- function(view, standardising, masses) {
+  lapply(view$supports$near$scales, function(scale) {
+    contrasts <- node_sums(scale, masses$learn) * standardising[scale$nodes]^2
+    new_offer(cell_sums(scale, contrasts, view$cells$count), masses)
   })
 }
 

@@ -33,7 +33,12 @@ group_features <- function(cloud, design, settings) {
   }
   draws <- random_draws("bootstrap", feature_replicates, resolve_seed(NULL))
   lattices <- feature_lattices(cloud, settings$bandwidth)
-  scales <- lapply(lattices, scale_features, cloud, design, draws, settings$filtration)
+  supports <- lapply(lattices, binned_support, points = cloud$points,
+                     filtration = settings$filtration, groups = 1L)
+  cells <- row_cells(nrow(cloud$points))
+  roots <- observed_densities(design, supports, cells)
+  noise <- bootstrap_bounds("oscillation", design, supports, roots, 1 - listing_level, draws, cells)
+  scales <- Map(scale_features, supports, roots, noise)
   list(features = Reduce(add_wider_features, lapply(scales, `[[`, "features"), list()),
        candidates = lapply(scales, `[[`, "pairs"))
 }
@@ -84,11 +89,8 @@ nearest_nodes <- function(places, lattice) {
 }
 
 # A peak lies where it is born, and a ring or a void where it is filled in.
-scale_features <- function(lattice, cloud, design, draws, filtration) {
-  support <- binned_support(cloud$points, lattice, filtration, 1L)
-  cells <- row_cells(nrow(cloud$points))
-  root <- observed_density(design, support, cells)
-  noise <- bootstrap_bound("oscillation", design, support, root, 1 - listing_level, draws, cells)
+scale_features <- function(support, root, noise) {
+  lattice <- support$lattice
   diagram <- binned_diagram(root, support)
   index <- as.matrix(diagram[startsWith(names(diagram), "death_")])
   peaks <- diagram$dimension == 0L

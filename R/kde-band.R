@@ -84,7 +84,8 @@ kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed 
 }
 
 half_width <- function(design, support, level, draws) {
-  bootstrap_bound("deviation", design, support, observed_density(design, support), level, draws)
+  density <- observed_density(design, support)
+  bootstrap_bounds("deviation", design, list(support), list(density), level, draws)
 }
 
 # A bootstrap draws a unit more often than this once in 10^10 times.

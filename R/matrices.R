@@ -1,9 +1,8 @@
 # Sums, means and whitening of matrices with a row for each point. `weights` may always be NULL.
 
 # A matrix with the weighted sum of the rows of `values` for each `index` from 1 to `count`.
-# `from` may pick those rows, with repeats, which makes it a product with a sparse matrix.
-sums_by <- function(values, index, weights = NULL, count = max(index), from = NULL) {
-  .Call(C_add_rows, values, list(from = from, to = index, weights = weights), count)
+sums_by <- function(values, index, weights = NULL, count = max(index)) {
+  .Call(C_add_rows, values, list(to = index, weights = weights), count)
 }
 
 weights_by <- function(index, weights = NULL, count = max(index)) {

@@ -31,10 +31,10 @@ neighbourhood_supports <- function(cells) {
     stride = c(pmax.int(1, floor(span / per_cell / centres_within_span)), rep(1, length(tight))),
     crowds = crowds[crowds < sum(cells$rows) / 2]
   )))
-  near <- scale_support(found, seq_along(span), span)
+  near <- scale_support(found$scales[seq_along(span)], span)
   c(list(near = near),
     if (ncol(cells$centres) %in% 2:max_grid_columns) list(grain = grain_support(near, cells)),
-    if (length(tight)) list(tight = scale_support(found, length(span) + 1L, "tight")),
+    if (length(tight)) list(tight = scale_support(found$scales[-seq_along(span)], "tight")),
     if (ncol(found$distances)) list(crowding = crowding_support(found$distances)))
 }
 
@@ -49,20 +49,31 @@ tight_bandwidth <- function(cells) {
 # Gaussian kernels of bandwidth 1 about the cells that are `inside`.
 gaussian_support <- function(cells, inside) {
   kernels <- list(span = 1, gaussian = TRUE, stride = 1, crowds = numeric())
-  found <- .Call(C_neighbourhoods, c(cells, kernels))
-  found$weight <- found$weight * rep.int(rep_len(inside, cells$count), found$size)
-  scale_support(found, 1L, "given")
+  scale <- .Call(C_neighbourhoods, c(cells, kernels))$scales[[1L]]
+  scale$weight <- scale$weight * rep.int(rep_len(inside, cells$count), scale$size)
+  scale_support(list(scale), "given")
 }
 
-# Consecutive `scales` of what C found, with each node's `centre`, a cell.
-scale_support <- function(found, scales, labels) {
-  size <- found$size[, scales, drop = FALSE]
-  nodes <- which(size > 0L)
-  entries <- sum(found$size[, seq_len(scales[1L] - 1L)]) + seq_len(sum(size))
-  family <- factor(seq_along(scales), labels = labels)[col(size)[nodes]]
-  c(sparse_support(size[nodes], found$cell[entries], found$weight[entries], family),
-    list(centre = row(size)[nodes]))
+# The support of the `scales` that C found. It keeps them too, each a sparse matrix with the numbers
+# of its `nodes` in the support and each node's `centre`, a cell.
+scale_support <- function(scales, labels) {
+  before <- 0L
+  for (s in seq_along(scales)) {
+    centre <- which(scales[[s]]$size > 0L)
+    scales[[s]][c("size", "centre", "nodes")] <-
+      list(scales[[s]]$size[centre], centre, before + seq_along(centre))
+    before <- before + length(centre)
+  }
+  parts <- function(name) lapply(scales, `[[`, name)
+  family <- rep.int(factor(seq_along(scales), labels = labels), lengths(parts("size")))
+  c(sparse_support(unlist(parts("size")), unlist(parts("cell")), unlist(parts("weight")), family),
+    list(scales = scales))
 }
+
+# The weighted sums of the cells' `values` in each neighbourhood of a `scale`; and those of the
+# neighbourhoods' values in each of the `cells`.
+node_sums <- function(scale, values) .Call(C_sparse_product, scale, values, NULL)
+cell_sums <- function(scale, values, cells) .Call(C_sparse_product, scale, values, cells)
 
 # A cluster, a thinner ring or a finer texture that one group has also shows in the pooled rows,
 # which then say where to look: that group's rows lie where the pool is crowded, or more crowded at
@@ -80,7 +91,7 @@ crowding_support <- function(distances) {
 
 # The finest scale of `near` whose neighbourhoods span several cells.
 several_cells <- function(near) {
-  sizes <- c(means_by(as.double(near$size), as.integer(near$family)))
+  sizes <- vapply(near$scales, function(scale) mean(scale$size), 0)
   min(which(sizes >= fewest_neighbours), length(sizes))
 }
 
@@ -90,30 +101,25 @@ several_cells <- function(near) {
 grain_support <- function(near, cells) {
   scales <- unique(pmin.int(several_cells(near) + 0:1, nlevels(near$family)))
   pairs <- which(lower.tri(diag(ncol(cells$centres)), diag = TRUE), arr.ind = TRUE)
-  scores <- lapply(scales, function(scale) {
-    entries <- node_entries(near, which(as.integer(near$family) == scale))
-    offsets <- cells$centres - local_means(cells$centres, entries)
+  scores <- lapply(near$scales[scales], function(scale) {
+    offsets <- cells$centres - local_means(cells$centres, scale)
     squares <- matrix(rowSums(offsets^2))
-    offsets <- offsets / sqrt(c(local_means(squares, entries) + squares) + least_variance_share)
+    offsets <- offsets / sqrt(c(local_means(squares, scale) + squares) + least_variance_share)
     whiten(offsets[, pairs[, 1L]] * offsets[, pairs[, 2L]])
   })
   dense_support(do.call(cbind, scores), factor(rep(scales, vapply(scores, ncol, 0L))))
 }
 
 # For each cell, the mean of `values` over the neighbourhoods that hold it, or 0 if none does.
-local_means <- function(values, entries) {
-  spread <- function(values, to, from, count) {
-    sums <- sums_by(cbind(1, values), to, entries$weight, count, from)
-    sums[, -1L, drop = FALSE] / pmax.int(sums[, 1L], .Machine$double.xmin)
-  }
-  spread(spread(values, entries$node, entries$cell, max(entries$node)), entries$cell, entries$node,
-         nrow(values))
+local_means <- function(values, scale) {
+  means <- function(sums) sums[, -1L, drop = FALSE] / pmax.int(sums[, 1L], .Machine$double.xmin)
+  at_nodes <- means(node_sums(scale, cbind(1, values)))
+  means(cell_sums(scale, cbind(1, at_nodes), nrow(values)))
 }
 
-# The entries of a sparse support's `nodes`: each one's `node` among those, `cell` and `weight`.
-node_entries <- function(support, nodes) {
-  size <- support$size[nodes]
-  entries <- sequence(size, (cumsum(support$size) - support$size + 1L)[nodes])
-  list(node = rep.int(seq_along(nodes), size), cell = support$cell[entries],
-       weight = support$weight[entries])
+# The entries of some `nodes` of a sparse matrix: each one's `node`, `cell` and `weight`.
+node_entries <- function(matrix, nodes) {
+  size <- matrix$size[nodes]
+  entries <- sequence(size, (cumsum(matrix$size) - matrix$size + 1L)[nodes])
+  list(node = rep.int(nodes, size), cell = matrix$cell[entries], weight = matrix$weight[entries])
 }

@@ -99,9 +99,9 @@ outline_regions <- function(near, z, p, excess) {
   settled <- logical(length(excess))
   region <- integer(length(excess))
   least_p <- rep(1, length(excess))
-  for (nodes in split(seq_along(z), near$family)) {
-    if (all(p[nodes] > listing_level)) next
-    claims <- claim_cells(node_entries(near, nodes), z[nodes], p[nodes], excess, settled)
+  for (scale in near$scales) {
+    nodes <- scale$nodes
+    claims <- claim_cells(scale, z[nodes], p[nodes], excess, settled)
     settled[claims$settled] <- TRUE
     least_p[claims$cell] <- p[nodes][claims$node]
     # Cells that one neighbourhood takes are one region.
@@ -113,30 +113,25 @@ outline_regions <- function(near, z, p, excess) {
 
 # What the neighbourhoods of one scale decide: the cells that are now `settled`, and each `cell`
 # that a `node` claims for the group, the smallest p-value last.
-claim_cells <- function(entries, z, p, excess, settled) {
-  node <- entries$node
-  cell <- entries$cell
-  contrasts <- sums_by(cbind(excess * !settled, excess), node, entries$weight, length(z), cell)
+claim_cells <- function(scale, z, p, excess, settled) {
+  contrasts <- node_sums(scale, cbind(excess * !settled, excess))
   left <- z * contrasts[, 1L] / contrasts[, 2L]
   left[!is.finite(left)] <- 0
-  strong <- p <= listing_level & left * sign(z) >= outline_score
-  open <- which(entries$weight >= core_weight & !settled[cell])
   # A cell's own contrast is that of the neighbourhood in which it weighs most.
-  own <- numeric(length(excess))
-  by_weight <- open[row_order(entries$weight[open])]
-  own[cell[by_weight]] <- left[node[by_weight]]
-  open <- open[strong[node[open]]]
-  taken <- open[own[cell[open]] * sign(z)[node[open]] >= outline_score]
-  won <- taken[own[cell[taken]] > 0]
-  won <- won[order(-p[node[won]], method = "radix")]
-  list(settled = cell[taken], cell = cell[won], node = node[won])
+  own <- c(0, left)[1L + .Call(C_heaviest_nodes, scale, length(excess))] * !settled
+  strong <- which(p <= listing_level & left * sign(z) >= outline_score)
+  entries <- node_entries(scale, strong[order(-p[strong], method = "radix")])
+  taken <- which(entries$weight >= core_weight &
+                   own[entries$cell] * sign(z)[entries$node] >= outline_score)
+  won <- taken[own[entries$cell[taken]] > 0]
+  list(settled = entries$cell[taken], cell = entries$cell[won], node = entries$node[won])
 }
 
 # Cells touch if one is in the other's neighbourhood, at the finest scale that spans several cells.
 connect_neighbours <- function(region, near) {
-  nodes <- which(as.integer(near$family) == several_cells(near))
-  entries <- node_entries(near, nodes)
-  connect_cells(region, entries$cell, near$centre[nodes][entries$node])
+  scale <- near$scales[[several_cells(near)]]
+  entries <- node_entries(scale, which(region[scale$centre] > 0L))
+  connect_cells(region, entries$cell, scale$centre[entries$node])
 }
 
 # Merges the regions of cells `a` and `b`, wherever both have one. A region is named by one of its

@@ -24,21 +24,34 @@ theta_contrast <- function(fits, k, groups = 1:2) {
        variance = of("variance", 1L) + of("variance", 2L))
 }
 
-observed_density <- function(design, support, cells = NULL) {
-  statistics <- list(density = list(kind = "density", on = "support"))
-  c(observe(new_experiment(design, list(support = support), statistics, cells))$density$values)
+# An experiment with a statistic of one `kind` on each of the `supports`, and each one's settings.
+experiment_on_each <- function(kind, design, supports, cells, ...) {
+  names(supports) <- seq_along(supports)
+  new_experiment(design, supports, Map(list, kind = kind, on = names(supports), ...), cells)
 }
 
-# The `level` quantile, over bootstrap samples of the units of a design's one group, of how far a
-# sample's density is from `density`: its largest "deviation", or the range of its differences, the
-# "oscillation".
-bootstrap_bound <- function(kind, design, support, density, level, draws, cells = NULL) {
-  statistics <- list(band = list(kind = "deviation", on = "support", reference = density))
-  experiment <- new_experiment(design, list(support = support), statistics, cells)
-  band <- run_experiment(experiment, draws, "Resampling")$band
-  deviations <- switch(kind, deviation = pmax.int, oscillation = `+`)(band$above, band$below)
-  rank <- clamp(ceiling(level * (length(deviations) + 1) - 1e-6), c(1, length(deviations)))
-  sort(deviations)[rank] * few_blocks_factor(level, length(design$group))
+# A vector for each of a list of `supports`.
+observed_densities <- function(design, supports, cells = NULL) {
+  lapply(unname(observe(experiment_on_each("density", design, supports, cells))), function(result) {
+    c(result$values)
+  })
+}
+
+observed_density <- function(design, support, cells = NULL) {
+  observed_densities(design, list(support), cells)[[1L]]
+}
+
+# For each of the `supports`, the `level` quantile, over bootstrap samples of the units of a
+# design's one group, of how far a sample's density is from that in `densities`: its largest
+# "deviation", or the range of its differences, the "oscillation".
+bootstrap_bounds <- function(kind, design, supports, densities, level, draws, cells = NULL) {
+  experiment <- experiment_on_each("deviation", design, supports, cells, reference = densities)
+  count <- ncol(draws$columns)
+  rank <- clamp(ceiling(level * (count + 1) - 1e-6), c(1, count))
+  bounds <- vapply(unname(run_experiment(experiment, draws, "Resampling")), function(band) {
+    sort(switch(kind, deviation = pmax.int, oscillation = `+`)(band$above, band$below))[rank]
+  }, 0)
+  bounds * few_blocks_factor(level, length(design$group))
 }
 
 # A bootstrap's variance is too small by (count - 1) / count, and is itself only an estimate. This

@@ -32,15 +32,7 @@ fit_of_turns <- function(model, bandwidth) {
   filtration <- new_filtration(rank, TRUE, 0, "cubical", call = NULL)
   support <- binned_support(model, lattice, filtration, 1L)
   density <- observed_density(new_design(rep(1L, nrow(model))), support, row_cells(nrow(model)))
-  function(x, turns) {
-    node <- 1
-    for (axis in seq_len(rank)) {
-      along <- x %*% turns[(axis - 1L) * rank + seq_len(rank), , drop = FALSE]
-      index <- floor((along - lattice$origin[axis]) / lattice$spacing[axis] + 0.5)
-      node <- node + lattice$size[1L]^(axis - 1L) * clamp(index, c(0, lattice$size[1L] - 1))
-    }
-    colSums(matrix(density[node], nrow(x)))
-  }
+  function(x, turns) .Call(C_fit_turns, x, turns, lattice, density)
 }
 
 # The root above 1 of x^4 = x + 1. Multiples of its inverse powers fill a cube evenly.

@@ -4,6 +4,7 @@
 #include "entry/kde.h"
 #include "persistence/footprint.h"
 #include "pool/cells.h"
+#include "pool/turns.h"
 
 static pd_matrix read_table(SEXP matrix) {
   return (pd_matrix){(size_t)Rf_nrows(matrix), (size_t)Rf_ncols(matrix), REAL_RO(matrix)};
@@ -81,19 +82,64 @@ SEXP map_columns_call(SEXP values, SEXP map) {
   return pd_with_work(map_columns, (const SEXP[]){values, map});
 }
 
-static SEXP add_rows(pd_work *work, const SEXP *args) {
-  const pd_matrix table = read_table(args[0]);
-  SEXP to = pd_field(args[1], "to");
-  const pd_moves moves = {(size_t)XLENGTH(to), pd_indices(work, pd_field(args[1], "from")),
-                          pd_indices(work, to), pd_optional_doubles(pd_field(args[1], "weights"))};
-  SEXP sums = PROTECT(Rf_allocMatrix(REALSXP, Rf_asInteger(args[2]), (int)table.columns));
-  pd_add_rows(work, &table, &moves, (size_t)Rf_nrows(sums), REAL(sums));
+static SEXP new_sums(pd_work *work, SEXP values, const pd_moves *moves, int rows) {
+  const pd_matrix table = read_table(values);
+  SEXP sums = PROTECT(Rf_allocMatrix(REALSXP, rows, (int)table.columns));
+  pd_add_rows(work, &table, moves, (size_t)rows, REAL(sums));
   UNPROTECT(1);
   return sums;
 }
 
+static SEXP add_rows(pd_work *work, const SEXP *args) {
+  SEXP to = pd_field(args[1], "to");
+  const pd_moves moves = {(size_t)XLENGTH(to), NULL, pd_indices(work, to),
+                          pd_optional_doubles(pd_field(args[1], "weights"))};
+  return new_sums(work, args[0], &moves, Rf_asInteger(args[2]));
+}
+
 SEXP add_rows_call(SEXP values, SEXP moves, SEXP rows) {
   return pd_with_work(add_rows, (const SEXP[]){values, moves, rows});
+}
+
+pd_sparse pd_read_sparse(pd_work *work, SEXP matrix) {
+  SEXP size = pd_field(matrix, "size");
+  return (pd_sparse){(size_t)XLENGTH(size), INTEGER_RO(size),
+                     pd_indices(work, pd_field(matrix, "cell")),
+                     REAL_RO(pd_field(matrix, "weight"))};
+}
+
+static SEXP sparse_product(pd_work *work, const SEXP *args) {
+  const pd_sparse matrix = pd_read_sparse(work, args[0]);
+  const bool transposed = !Rf_isNull(args[2]);
+  const pd_moves moves = pd_sparse_moves(work, &matrix, transposed);
+  return new_sums(work, args[1], &moves, transposed ? Rf_asInteger(args[2]) : (int)matrix.nodes);
+}
+
+/* With a count of `cells`, the product is with the transpose. */
+SEXP sparse_product_call(SEXP matrix, SEXP values, SEXP cells) {
+  return pd_with_work(sparse_product, (const SEXP[]){matrix, values, cells});
+}
+
+static SEXP heaviest_nodes(pd_work *work, const SEXP *args) {
+  const pd_sparse matrix = pd_read_sparse(work, args[0]);
+  const size_t cells = (size_t)Rf_asInteger(args[1]);
+  return new_indices(pd_heaviest_nodes(work, &matrix, cells), cells);
+}
+
+SEXP heaviest_nodes_call(SEXP matrix, SEXP cells) {
+  return pd_with_work(heaviest_nodes, (const SEXP[]){matrix, cells});
+}
+
+static SEXP fit_turns(pd_work *work, const SEXP *args) {
+  const pd_matrix points = read_table(args[0]), turns = read_table(args[1]);
+  const kde_lattice lattice = pd_read_lattice(args[2]);
+  double *const fits = PD_NEW(work, double, turns.columns);
+  pd_fit_turns(work, &points, &turns, &lattice, REAL_RO(args[3]), fits);
+  return pd_doubles(fits, turns.columns);
+}
+
+SEXP fit_turns_call(SEXP points, SEXP turns, SEXP lattice, SEXP density) {
+  return pd_with_work(fit_turns, (const SEXP[]){points, turns, lattice, density});
 }
 
 static SEXP find_cells(pd_work *work, const SEXP *args) {
@@ -115,36 +161,45 @@ static pd_neighbour_search read_search(pd_work *work, SEXP search) {
                                REAL_RO(pd_field(search, "rows")),
                                (size_t)XLENGTH(span),
                                scales,
-
                                (size_t)XLENGTH(crowds),
                                REAL_RO(crowds)};
 }
 
-static SEXP neighbourhoods(pd_work *work, const SEXP *args) {
-  enum { DISTANCES, SIZE, CELL, WEIGHT };
-  const pd_neighbour_search search = read_search(work, args[0]);
-  const int cells = (int)search.centres.rows;
-  SEXP result =
-      PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"distances", "size", "cell", "weight", ""}));
-  SET_VECTOR_ELT(result, DISTANCES, Rf_allocMatrix(REALSXP, cells, (int)search.crowd_count));
-  const pd_neighbourhood *const found =
-      pd_find_neighbourhoods(work, &search, REAL(VECTOR_ELT(result, DISTANCES)));
-  SEXP sizes = SET_VECTOR_ELT(result, SIZE, Rf_allocMatrix(INTSXP, cells, (int)search.scale_count));
+/* The `size` of each cell's neighbourhood, and the `cell` and `weight` of their entries. */
+static SEXP new_scale(const pd_neighbourhood *found, int cells) {
+  enum { SIZE, CELL, WEIGHT };
+  SEXP scale = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"size", "cell", "weight", ""}));
+  int *const size = INTEGER(SET_VECTOR_ELT(scale, SIZE, Rf_allocVector(INTSXP, cells)));
   R_xlen_t entries = 0;
-  for (R_xlen_t i = 0; i < XLENGTH(sizes); i++)
-    entries += INTEGER(sizes)[i] = (int)found[i].size;
-  int *cell = INTEGER(SET_VECTOR_ELT(result, CELL, Rf_allocVector(INTSXP, entries)));
-  double *weight = REAL(SET_VECTOR_ELT(result, WEIGHT, Rf_allocVector(REALSXP, entries)));
-  for (R_xlen_t i = 0; i < XLENGTH(sizes); i++)
+  for (int i = 0; i < cells; i++)
+    entries += size[i] = (int)found[i].size;
+  int *cell = INTEGER(SET_VECTOR_ELT(scale, CELL, Rf_allocVector(INTSXP, entries)));
+  double *weight = REAL(SET_VECTOR_ELT(scale, WEIGHT, Rf_allocVector(REALSXP, entries)));
+  for (int i = 0; i < cells; i++)
     for (size_t k = 0; k < found[i].size; k++) {
       *cell++ = found[i].cell[k] + 1;
       *weight++ = found[i].weight[k];
     }
   UNPROTECT(1);
+  return scale;
+}
+
+static SEXP neighbourhoods(pd_work *work, const SEXP *args) {
+  enum { DISTANCES, SCALES };
+  const pd_neighbour_search search = read_search(work, args[0]);
+  const int cells = (int)search.centres.rows;
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"distances", "scales", ""}));
+  SET_VECTOR_ELT(result, DISTANCES, Rf_allocMatrix(REALSXP, cells, (int)search.crowd_count));
+  const pd_neighbourhood *const found =
+      pd_find_neighbourhoods(work, &search, REAL(VECTOR_ELT(result, DISTANCES)));
+  SEXP scales =
+      SET_VECTOR_ELT(result, SCALES, Rf_allocVector(VECSXP, (R_xlen_t)search.scale_count));
+  for (R_xlen_t s = 0; s < XLENGTH(scales); s++)
+    SET_VECTOR_ELT(scales, s, new_scale(found + s * cells, cells));
+  UNPROTECT(1);
   return result;
 }
 
-/* The `distances`; the `size` of each cell's neighbourhood at each scale; and their entries. */
 SEXP neighbourhoods_call(SEXP search) {
   return pd_with_work(neighbourhoods, (const SEXP[]){search});
 }

@@ -3,6 +3,7 @@
 #include "entry/graph.h"
 #include "entry/kde.h"
 #include "entry/persistence.h"
+#include "entry/pool.h"
 #include "support/binned.h"
 #include "support/exact.h"
 #include "support/linear.h"
@@ -26,10 +27,7 @@ static const pd_support *read_binned(pd_work *work, SEXP support) {
 }
 
 static const pd_support *read_sparse(pd_work *work, SEXP support) {
-  SEXP size = pd_field(support, "size");
-  const pd_sparse matrix = {(size_t)XLENGTH(size), INTEGER_RO(size),
-                            pd_indices(work, pd_field(support, "cell")),
-                            REAL_RO(pd_field(support, "weight"))};
+  const pd_sparse matrix = pd_read_sparse(work, support);
   return pd_sparse_support(work, &matrix);
 }
 

@@ -3,13 +3,7 @@
 #define PD_SUPPORT_LINEAR_H
 
 #include "engine/engine.h"
-
-/* Node i has the next `size[i]` entries, each a cell and its weight. */
-typedef struct {
-  size_t nodes;
-  const int *size, *cell;
-  const double *weight;
-} pd_sparse;
+#include "pool/sparse.h"
 
 const pd_support *pd_sparse_support(pd_work *work, const pd_sparse *matrix);
 

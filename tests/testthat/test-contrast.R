@@ -45,10 +45,11 @@ test_that("neighbourhoods hold the nearest rows, with weights that fall with the
     cells <- find_cells(normal_cloud(60, sample(1:5, 1)))
     supports <- neighbourhood_supports(cells)
     near <- supports$near
-    node <- sample(length(near$size), 1)
-    span <- as.numeric(as.character(near$family[node]))
-    squares <- colSums((t(cells$centres) - cells$centres[near$centre[node], ])^2)
-    entries <- node_entries(near, node)
+    scale <- near$scales[[sample(length(near$scales), 1)]]
+    own <- sample(length(scale$size), 1)
+    span <- as.numeric(as.character(near$family[scale$nodes[own]]))
+    squares <- colSums((t(cells$centres) - cells$centres[scale$centre[own], ])^2)
+    entries <- node_entries(near, scale$nodes[own])
     identical(entries$cell, order(squares)[seq_len(span)]) &&
       isTRUE(all.equal(entries$weight, 1 - (seq_len(span) - 1) / span))
   })
@@ -58,6 +59,18 @@ test_that("a given bandwidth makes Gaussian kernels", {
   set.seed(1)
   cells <- find_cells(3 * normal_cloud(40))
   near <- gaussian_support(cells, TRUE)
-  kernel <- sums_by(diag(40), rep(1:40, near$size), near$weight, from = near$cell)
+  kernel <- node_sums(near, diag(40))
   expect_lt(max(abs(kernel - exp(-as.matrix(dist(cells$centres))^2 / 2))), 1e-3)
+})
+
+test_that("products with a sparse matrix, and its heaviest nodes, are those of the dense one", {
+  expect_property(function() {
+    dense <- matrix(sample(0:3, 6 * 9, TRUE, c(6, 1, 1, 1)), 6)
+    held <- which(t(dense) > 0, arr.ind = TRUE)
+    sparse <- list(size = tabulate(held[, 2], 6), cell = held[, 1], weight = t(dense)[held] + 0)
+    x <- matrix(rnorm(9 * 2), 9)
+    isTRUE(all.equal(node_sums(sparse, x), dense %*% x)) &&
+      isTRUE(all.equal(cell_sums(sparse, x[1:6, ], 9L), crossprod(dense, x[1:6, ]))) &&
+      all(.Call(C_heaviest_nodes, sparse, 9L) == max.col(t(dense), "last") * (colSums(dense) > 0))
+  })
 })
