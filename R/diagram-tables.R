@@ -15,32 +15,49 @@ table_columns <- function(x) {
   if (is.data.frame(x)) {
     return(stats::setNames(lapply(seq_along(x), function(j) .subset2(x, j)), names(x)))
   }
-  values <- unclass(x)
-  stats::setNames(lapply(seq_len(ncol(values)), function(j) unname(values[, j])), colnames(values))
+  values <- unname(unclass(x))
+  columns <- lapply(seq_len(ncol(values)), function(j) values[, j])
+  names(columns) <- dimnames(x)[[2L]]
+  columns
 }
 
 # The table's columns as a list, in which `birth`, `death` and perhaps `dimension` and `essential`
 # have those names.
 diagram_columns <- function(x, arg, call) {
   columns <- table_columns(x)
-  if (identical(names(columns), c("dimension", "birth", "death"))) {
-    return(columns)
+  if (are_plain_names(names(columns))) {
+    stats::setNames(columns, tolower(names(columns)))
+  } else if (is.null(names(columns)) && length(columns) == 3L) {
+    check_first_is_dimension(columns, arg, call)
+    stats::setNames(columns, c("dimension", "birth", "death"))
+  } else {
+    columns_by_name(columns, is.matrix(x), arg, call)
   }
+}
+
+columns_by_name <- function(columns, is_matrix, arg, call) {
   columns <- without_file_columns(stats::setNames(columns, as_text(rlang::names2(columns))),
-                                  is.matrix(x))
+                                  is_matrix)
   roles <- tolower(trimws(names(columns)))
   roles[roles %in% dimension_names] <- "dimension"
   known <- roles[roles %in% c("dimension", "birth", "death", "essential")]
   if (!all(c("birth", "death") %in% known) || anyDuplicated(known)) {
-    return(columns_by_position(columns, roles, is.matrix(x), arg, call))
+    return(columns_by_position(columns, roles, is_matrix, arg, call))
   }
   # As in cbind(0, birth, death).
-  if (is.matrix(x) && identical(roles, c("", "birth", "death"))) {
+  if (is_matrix && identical(roles, c("", "birth", "death"))) {
     check_first_is_dimension(columns, arg, call)
     roles[1] <- "dimension"
   }
   if (!"dimension" %in% roles) check_no_hidden_dimension(columns, roles, arg, call)
   stats::setNames(columns, roles)
+}
+
+# The usual names, ours and TDA's, leave no doubt to settle.
+are_plain_names <- function(names) {
+  identical(names, c("dimension", "birth", "death")) || identical(names, c("birth", "death")) ||
+    identical(names, c("dimension", "Birth", "Death")) ||
+    identical(names, c("dimension", "Death", "Birth"))
 }
 
 # Whether all are tables without a dimension column, whose pairs are read as dimension 0.
