@@ -1,13 +1,24 @@
-/* A most-significant-digit radix sort. Each pass spreads the entries over about as many buckets as
- * there are entries, by the range of keys that is left; one insertion sort then settles the small
- * buckets. Linear time, and one copy of the entries as scratch. */
+/* A radix sort by the leading bits of the range of the keys. Two counting passes, which have no
+ * branch to mispredict, order the entries by a rank that few of them share. Each run of one rank
+ * that is still out of order is then sorted likewise, by its own range. Linear time, and one copy
+ * of the entries as scratch. */
 #include "core/sort.h"
 
-enum { SMALL_BUCKET = 24, MOST_BITS = 11, POLLED_SIZE = 1 << 12 };
+enum {
+  FEW = 24,             /* entries, for which insertion is quicker */
+  SPARE_BITS = 6,       /* of a rank, so that one in 64 evenly spread keys shares its rank */
+  MOST_DIGIT_BITS = 11, /* more places to write at than this would not stay in the cache */
+  POLLED_SIZE = 1 << 16
+};
 
-static void insertion_sort(pd_work *work, pd_keyed *entries, size_t count) {
+/* A key's rank is (key - low) >> shift, and has two digits of `bits` each. */
+typedef struct {
+  uint64_t low;
+  int shift, bits;
+} ranking;
+
+static void insertion_sort(pd_keyed *entries, size_t count) {
   for (size_t i = 1; i < count; i++) {
-    pd_poll_at(work, i);
     const pd_keyed entry = entries[i];
     size_t j = i;
     for (; j > 0 && entries[j - 1].key > entry.key; j--)
@@ -20,41 +31,106 @@ static int bit_width(uint64_t value) {
   return 64 - __builtin_clzll(value);
 }
 
-static void spread(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_t count) {
-  uint64_t low = UINT64_MAX, high = 0;
-  for (size_t i = 0; i < count; i++) {
-    low = entries[i].key < low ? entries[i].key : low;
-    high = entries[i].key > high ? entries[i].key : high;
+static size_t rank_of(pd_keyed entry, ranking by) {
+  return (size_t)((entry.key - by.low) >> by.shift);
+}
+
+static void count_out(pd_work *work, const pd_keyed *from, size_t count, ranking by, uint32_t *next,
+                      pd_keyed *to) {
+  const size_t digits = (size_t)1 << by.bits;
+  pd_counts_to_starts(next, digits);
+  for (size_t start = 0; start < count; start += POLLED_SIZE) {
+    const size_t end = count - start < POLLED_SIZE ? count : start + POLLED_SIZE;
+    if (end - start == POLLED_SIZE)
+      pd_poll(work);
+    for (size_t i = start; i < end; i++)
+      to[next[rank_of(from[i], by) & (digits - 1)]++] = from[i];
   }
-  if (low == high)
-    return;
-  if (count >= POLLED_SIZE)
-    pd_poll(work);
-  const int bits = bit_width(count) < MOST_BITS ? bit_width(count) : MOST_BITS;
-  const int shift = bit_width(high - low) > bits ? bit_width(high - low) - bits : 0;
-  const size_t buckets = (size_t)((high - low) >> shift) + 1;
-  const size_t mark = pd_mark(work);
-  size_t *const end = PD_NEW_ZERO(work, size_t, buckets + 1);
-  for (size_t i = 0; i < count; i++)
-    end[((entries[i].key - low) >> shift) + 1]++;
-  for (size_t b = 1; b < buckets; b++)
-    end[b] += end[b - 1];
+}
+
+static void sort_by_rank(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_t count,
+                         ranking by) {
+  const size_t mark = pd_mark(work), digits = (size_t)1 << by.bits;
+  uint32_t *const minor = PD_NEW_ZERO(work, uint32_t, 2 * digits), *const major = minor + digits;
   for (size_t i = 0; i < count; i++) {
-    pd_poll_at(work, i);
-    scratch[end[(entries[i].key - low) >> shift]++] = entries[i];
+    const size_t rank = rank_of(entries[i], by);
+    minor[rank & (digits - 1)]++;
+    major[rank >> by.bits]++;
   }
-  memcpy(entries, scratch, count * sizeof *entries);
-  for (size_t b = 0, start = 0; b < buckets; start = end[b++])
-    if (end[b] - start > SMALL_BUCKET)
-      spread(work, entries + start, scratch, end[b] - start);
+  count_out(work, entries, count, by, minor, scratch);
+  by.shift += by.bits;
+  count_out(work, scratch, count, by, major, entries);
   pd_release(work, mark);
 }
 
-void pd_sort(pd_work *work, pd_keyed *entries, size_t count) {
-  if (count > SMALL_BUCKET) {
-    const size_t mark = pd_mark(work);
-    spread(work, entries, PD_NEW(work, pd_keyed, count), count);
-    pd_release(work, mark);
+/* Moves the keys whose top bit is 0 to the front, and counts them. */
+static size_t split_by_sign(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_t count) {
+  size_t upper = 0;
+  for (size_t i = 0; i < count; i++) {
+    pd_poll_at(work, i);
+    const pd_keyed entry = entries[i];
+    entries[i - upper] = scratch[upper] = entry;
+    upper += entry.key >> 63;
   }
-  insertion_sort(work, entries, count);
+  memcpy(entries + count - upper, scratch, upper * sizeof *entries);
+  return count - upper;
+}
+
+/* By twos, which halves the chain of comparisons that wait for each other. */
+static void find_range(const pd_keyed *entries, size_t count, uint64_t *low, uint64_t *high) {
+  uint64_t least = entries[0].key, most = least;
+  for (size_t i = count % 2; i < count; i += 2) {
+    const uint64_t a = entries[i].key, b = entries[i + 1].key;
+    const uint64_t lesser = a < b ? a : b, greater = a < b ? b : a;
+    least = lesser < least ? lesser : least;
+    most = greater > most ? greater : most;
+  }
+  *low = least;
+  *high = most;
+}
+
+static ranking ranking_for(uint64_t low, uint64_t high, size_t count) {
+  const int wanted = (bit_width(count) + SPARE_BITS) / 2;
+  const int bits = wanted < MOST_DIGIT_BITS ? wanted : MOST_DIGIT_BITS;
+  const int unranked = bit_width(high - low) - 2 * bits;
+  return (ranking){low, unranked > 0 ? unranked : 0, bits};
+}
+
+static void sort_with(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_t count) {
+  if (count <= FEW) {
+    insertion_sort(entries, count);
+    return;
+  }
+  uint64_t low, high;
+  find_range(entries, count, &low, &high);
+  if (low == high)
+    return;
+  /* Doubles of both signs leave most of their keys' range empty. */
+  if ((low ^ high) >> 63) {
+    const size_t negative = split_by_sign(work, entries, scratch, count);
+    sort_with(work, entries, scratch, negative);
+    sort_with(work, entries + negative, scratch, count - negative);
+    return;
+  }
+  const ranking by = ranking_for(low, high, count);
+  sort_by_rank(work, entries, scratch, count, by);
+  for (size_t i = 1; i < count; i++) {
+    if (entries[i - 1].key <= entries[i].key)
+      continue;
+    const size_t rank = rank_of(entries[i], by);
+    size_t first = i - 1;
+    while (first > 0 && rank_of(entries[first - 1], by) == rank)
+      first--;
+    while (i + 1 < count && rank_of(entries[i + 1], by) == rank)
+      i++;
+    if (first / POLLED_SIZE != i / POLLED_SIZE)
+      pd_poll(work);
+    sort_with(work, entries + first, scratch, i + 1 - first);
+  }
+}
+
+void pd_sort(pd_work *work, pd_keyed *entries, size_t count) {
+  const size_t mark = pd_mark(work);
+  sort_with(work, entries, count > FEW ? PD_NEW(work, pd_keyed, count) : NULL, count);
+  pd_release(work, mark);
 }

@@ -27,7 +27,17 @@ static inline double pd_key_value(uint64_t key) {
   return value;
 }
 
-/* Stable, ascending, in place. */
+/* Replaces each count by the sum of those before it. */
+static inline void pd_counts_to_starts(uint32_t *counts, size_t length) {
+  uint32_t start = 0;
+  for (size_t i = 0; i < length; i++) {
+    const uint32_t count = counts[i];
+    counts[i] = start;
+    start += count;
+  }
+}
+
+/* Stable, ascending, in place. Takes fewer than 2^32 entries. */
 void pd_sort(pd_work *work, pd_keyed *entries, size_t count);
 
 #endif
