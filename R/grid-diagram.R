@@ -87,21 +87,28 @@ grid_diagram <- function(values, superlevel = TRUE, max_dimension = NULL,
                          complex = c("triangulated", "cubical", "pixels")) {
   if (missing(values)) abort_missing("values")
   call <- environment()
-  several <- is_image_list(values)
-  if (several && !length(values)) pd_abort("{.arg values} is an empty list.", call = call)
   filtration <- new_filtration(3L, superlevel, max_dimension, complex, call = call,
                                complexes = c("triangulated", "cubical", "pixels"))
-  args <- if (several) sprintf("values[[%d]]", seq_along(values)) else "values"
-  images <- if (several) {
-    Map(read_image, unclass(values), filtration$pixels, args, list(call))
-  } else {
-    list(read_image(values, filtration$pixels, args, call))
+  if (is.list(values) && !inherits(values, c("data.frame", "pd_grid", "im"))) {
+    return(grid_diagrams(values, filtration, call))
   }
+  diagram <- .Call(C_grid_diagram, read_image(values, filtration$pixels, "values", call),
+                   filtration)
+  if (is.null(diagram)) abort_all_masked("values", call)
+  diagram
+}
+
+grid_diagrams <- function(values, filtration, call) {
+  if (!length(values)) pd_abort("{.arg values} is an empty list.", call = call)
+  args <- sprintf("values[[%d]]", seq_along(values))
+  images <- Map(read_image, unclass(values), filtration$pixels, args, list(call))
   diagrams <- .Call(C_grid_diagrams, images, filtration)
-  if (any(lengths(diagrams) == 0L)) {
-    pd_abort("Every value of {.arg {args[lengths(diagrams) == 0L][1]}} is missing.", call = call)
-  }
-  if (several) stats::setNames(diagrams, names(values)) else diagrams[[1L]]
+  if (any(lengths(diagrams) == 0L)) abort_all_masked(args[lengths(diagrams) == 0L][1], call)
+  stats::setNames(diagrams, names(values))
+}
+
+abort_all_masked <- function(arg, call) {
+  pd_abort("Every value of {.arg {arg}} is missing.", call = call)
 }
 
 # The list that pd_read_filtration() reads in C.

@@ -2,8 +2,6 @@
 
 max_grid_nodes <- 2^27
 
-is_image_list <- function(x) is.list(x) && !inherits(x, c("data.frame", "pd_grid", "im"))
-
 # `values` of a type that C reads, and `axes` as pd_diagram_to_r() takes them.
 read_image <- function(x, pixels, arg, call) {
   if (!is.list(x)) {
@@ -21,9 +19,10 @@ read_array <- function(x, pixels, arg, call) {
   if (!is.numeric(x) && !is.logical(x) && !is.raw(x)) {
     abort_argument(x, "a numeric, logical or raw vector, matrix or array", arg, call)
   }
-  size <- if (is.null(dim(x))) length(x) else dim(x)
+  size <- dim(x)
+  if (is.null(size)) size <- length(x)
   check_grid_size(size, pixels, arg, call)
-  if (isS4(x) || inherits(x, "integer64")) x <- as.double(x)
+  if (is.object(x) && (isS4(x) || inherits(x, "integer64"))) x <- as.double(x)
   axes <- as.vector(as.integer(size), "list")
   names(axes) <- c("x", "y", "z")[seq_along(size)]
   list(values = x, axes = axes)

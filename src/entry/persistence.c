@@ -33,23 +33,51 @@ static SEXP add_column(SEXP frame, int column, SEXPTYPE type, size_t rows) {
   return SET_VECTOR_ELT(frame, column, Rf_allocVector(type, (R_xlen_t)rows));
 }
 
-static void add_values(SEXP frame, const pd_diagram *diagram, size_t rows) {
-  int *const dimension = INTEGER(add_column(frame, DIMENSION, INTSXP, rows));
-  double *const birth = REAL(add_column(frame, BIRTH, REALSXP, rows));
-  double *const death = REAL(add_column(frame, DEATH, REALSXP, rows));
-  int *const essential = LOGICAL(add_column(frame, ESSENTIAL, LGLSXP, rows));
-  memset(dimension, 0, rows * sizeof *dimension);
-  memset(essential, 0, rows * sizeof *essential);
+static void add_fixed_columns(SEXP frame, size_t rows) {
+  static const SEXPTYPE types[FIRST_PLACE] = {INTSXP, REALSXP, REALSXP, LGLSXP};
+  for (int column = 0; column < FIRST_PLACE; column++)
+    add_column(frame, column, types[column], rows);
+}
+
+/* A frame as a pd_store. The nodes wait in the columns that are filled last. */
+static void reserve_in_frame(void *frame, pd_diagram *diagram, const size_t *counts) {
+  size_t rows = 0;
+  for (int d = 0; d < diagram->dimensions; d++)
+    rows += counts[d];
+  add_fixed_columns(frame, rows);
+  size_t first = 0;
+  for (int d = 0; d < diagram->dimensions; first += counts[d++]) {
+    pd_pairs *const pairs = &diagram->dimension[d];
+    pairs->birth = REAL(VECTOR_ELT(frame, BIRTH)) + first;
+    pairs->death = REAL(VECTOR_ELT(frame, DEATH)) + first;
+    pairs->birth_node = INTEGER(VECTOR_ELT(frame, DIMENSION)) + first;
+    pairs->death_node = LOGICAL(VECTOR_ELT(frame, ESSENTIAL)) + first;
+  }
+}
+
+static void copy_ends(SEXP frame, const pd_diagram *diagram) {
+  double *const birth = REAL(VECTOR_ELT(frame, BIRTH)), *const death =
+                                                            REAL(VECTOR_ELT(frame, DEATH));
   size_t first = 0;
   for (int d = 0; d < diagram->dimensions; d++) {
     const pd_pairs pairs = diagram->dimension[d];
     memcpy(birth + first, pairs.birth, pairs.count * sizeof *birth);
     memcpy(death + first, pairs.death, pairs.count * sizeof *death);
-    for (size_t i = 0; i < pairs.essential; i++)
-      essential[first + i] = TRUE;
-    for (size_t i = 0; d > 0 && i < pairs.count; i++)
-      dimension[first + i] = d;
     first += pairs.count;
+  }
+}
+
+static void label_rows(SEXP frame, const pd_diagram *diagram, size_t rows) {
+  int *dimension = memset(INTEGER(VECTOR_ELT(frame, DIMENSION)), 0, rows * sizeof(int));
+  int *essential = memset(LOGICAL(VECTOR_ELT(frame, ESSENTIAL)), 0, rows * sizeof(int));
+  for (int d = 0; d < diagram->dimensions; d++) {
+    const pd_pairs pairs = diagram->dimension[d];
+    for (size_t i = 0; i < pairs.essential; i++)
+      essential[i] = TRUE;
+    for (size_t i = 0; d > 0 && i < pairs.count; i++)
+      dimension[i] = d;
+    dimension += pairs.count;
+    essential += pairs.count;
   }
 }
 
@@ -68,6 +96,11 @@ static void add_places(SEXP frame, int column, const pd_diagram *diagram, size_t
   for (int d = 0; d < diagram->dimensions; d++) {
     const pd_pairs pairs = diagram->dimension[d];
     const int32_t *const nodes = deaths ? pairs.death_node : pairs.birth_node;
+    if (shape.rank == 1 && !coordinates) {
+      for (size_t i = 0; i < pairs.count; i++)
+        *place_index++ = nodes[i] + 1;
+      continue;
+    }
     for (size_t i = 0; i < pairs.count; i++) {
       uint32_t index = along > 0 ? (uint32_t)nodes[i] / stride : (uint32_t)nodes[i];
       if (along < shape.rank - 1)
@@ -105,12 +138,21 @@ static void add_names(SEXP frame, SEXP axes) {
   UNPROTECT(2);
 }
 
-SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, const pd_filtration *filtration) {
+static SEXP new_frame(SEXP axes) {
+  return Rf_allocVector(VECSXP, FIRST_PLACE + 2 * Rf_length(axes));
+}
+
+/* The frame is new, or is the diagram's store. */
+static void fill_frame(SEXP frame, const pd_diagram *diagram, SEXP axes,
+                       const pd_filtration *filtration) {
   const size_t rows = pd_pair_count(diagram);
-  SEXP frame = PROTECT(Rf_allocVector(VECSXP, FIRST_PLACE + 2 * Rf_length(axes)));
-  add_values(frame, diagram, rows);
+  if (Rf_isNull(VECTOR_ELT(frame, BIRTH))) {
+    add_fixed_columns(frame, rows);
+    copy_ends(frame, diagram);
+  }
   for (int column = FIRST_PLACE; column < Rf_length(frame); column++)
     add_places(frame, column, diagram, rows, axes);
+  label_rows(frame, diagram, rows);
   add_names(frame, axes);
   pd_make_diagram(frame, filtration->superlevel);
   if (filtration->max_dimension < Rf_length(axes) - 1) {
@@ -118,6 +160,11 @@ SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, const pd_filtration *
     Rf_setAttrib(frame, name, PROTECT(Rf_ScalarInteger(filtration->max_dimension)));
     UNPROTECT(1);
   }
+}
+
+SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, const pd_filtration *filtration) {
+  SEXP frame = PROTECT(new_frame(axes));
+  fill_frame(frame, diagram, axes, filtration);
   UNPROTECT(1);
   return frame;
 }
@@ -132,6 +179,21 @@ static pd_image read_image(SEXP image, pd_filtration filtration) {
                             : TYPEOF(values) == RAWSXP ? PD_BYTES
                                                        : PD_INTEGERS;
   return (pd_image){DATAPTR_RO(values), type, shape, filtration};
+}
+
+static SEXP grid_diagram(pd_work *work, const SEXP *args) {
+  const pd_filtration filtration = pd_read_filtration(args[1]);
+  const pd_image image = read_image(args[0], filtration);
+  SEXP axes = pd_field(args[0], "axes"), frame = PROTECT(new_frame(axes));
+  const pd_diagram diagram = pd_image_diagram(work, &image, &(pd_store){reserve_in_frame, frame});
+  fill_frame(frame, &diagram, axes, &filtration);
+  UNPROTECT(1);
+  return pd_pair_count(&diagram) ? frame : R_NilValue;
+}
+
+/* An image is a list of `values` and `axes`. One that is all masked gives NULL. */
+SEXP grid_diagram_call(SEXP image, SEXP filtration) {
+  return pd_with_work(grid_diagram, (SEXP[]){image, filtration});
 }
 
 static SEXP grid_diagrams(pd_work *work, const SEXP *args) {
@@ -152,7 +214,6 @@ static SEXP grid_diagrams(pd_work *work, const SEXP *args) {
   return result;
 }
 
-/* Each image is a list of `values` and `axes`. One that is all masked gives NULL. */
 SEXP grid_diagrams_call(SEXP images, SEXP filtration) {
   return pd_with_work(grid_diagrams, (SEXP[]){images, filtration});
 }

@@ -12,7 +12,8 @@ pd_filtration pd_read_filtration(SEXP filtration);
  * the grid's double coordinates along each axis, or an integer n for the integers 1 to n. */
 SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, const pd_filtration *filtration);
 
+SEXP grid_diagram_call(SEXP image, SEXP filtration);
 SEXP grid_diagrams_call(SEXP images, SEXP filtration);
-#define PD_PERSISTENCE_CALLS PD_CALL(grid_diagrams, 2),
+#define PD_PERSISTENCE_CALLS PD_CALL(grid_diagram, 2), PD_CALL(grid_diagrams, 2),
 
 #endif

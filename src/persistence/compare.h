@@ -110,7 +110,7 @@ PD_INLINE void link_compare_all(const pd_lattice *shared, ptrdiff_t node, ptrdif
                                 int directions, uint8_t *to) {
   const pd_lattice lattice = *shared; /* a copy, which the stores cannot alias */
   const size_t bytes = directions > 4 ? sizeof(vi) : VF;
-  for (; node < end && node + VF + lattice.reach <= lattice.count; node += VF, to += bytes)
+  for (; node < end && node + VF + lattice.farthest <= lattice.count; node += VF, to += bytes)
     link_compare(&lattice, node, directions, false, to);
   for (; node < end; node += VF, to += bytes)
     link_compare(&lattice, node, directions, true, to);
@@ -124,19 +124,6 @@ PD_KERNEL(void, pd_compare_later)
     link_compare_all(lattice, first, end, LINK_WITH_CORNERS, marks);
   else
     link_compare_all(lattice, first, end, LINK_WITHOUT_CORNERS, marks);
-}
-
-PD_KERNEL(void, pd_mark_less)(const double *a, const double *b, size_t count, uint64_t *bits) {
-  for (size_t first = 0; first < count; first += PD_WORD) {
-    const size_t length = count - first < PD_WORD ? count - first : PD_WORD;
-    uint64_t word = 0;
-    size_t i = 0;
-    for (; i + VD <= length; i += VD)
-      word |= (uint64_t)vd_less_bits(vd_load(a + first + i), vd_load(b + first + i)) << i;
-    for (; i < length; i++)
-      word |= (uint64_t)(a[first + i] < b[first + i]) << i;
-    bits[first / PD_WORD] = word;
-  }
 }
 
 /* Finds the block that holds the extreme value, and then searches that block alone. */

@@ -5,8 +5,8 @@
 #include "core/grid.h"
 #include "core/work.h"
 
-/* Lists the nodes that `seed` reaches along the axes without crossing `level`, and counts them.
- * `nodes` has room for all the grid's. */
+/* Lists the nodes that are joined to `seed` along the axes without crossing `level`, and counts
+ * them. `nodes` has room for all the grid's. */
 size_t pd_footprint(pd_work *work, const double *values, const pd_shape *shape, size_t seed,
                     double level, int *nodes);
 

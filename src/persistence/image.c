@@ -155,7 +155,7 @@ static void fill_diagram(pd_work *work, const canvas *grid, const pd_filtration 
     settle_pairs(work, grid, counterparts(grid, &found, d), &diagram->dimension[d]);
 }
 
-static pd_diagram image_diagram(pd_work *work, const pd_image *image) {
+pd_diagram pd_image_diagram(pd_work *work, const pd_image *image, const pd_store *store) {
   const pd_filtration *const filtration = &image->filtration;
   const size_t count = pd_node_count(&image->shape);
   double *copy = image->type == PD_DOUBLES ? NULL : copy_cells(work, image);
@@ -165,7 +165,7 @@ static pd_diagram image_diagram(pd_work *work, const pd_image *image) {
   grid.dual = filtration->pixels && grid.shape.rank == 3;
   const bool finite = pd_scan(work, grid.values, count).finite;
   if (finite && !grid.dual)
-    return pd_persistence(work, grid.values, &grid.shape, filtration);
+    return pd_persistence_into(work, grid.values, &grid.shape, filtration, store);
   pd_diagram diagram = pd_new_diagram(work, filtration->max_dimension + 1);
   const size_t mark = pd_mark(work);
   if (finite)
@@ -185,7 +185,7 @@ typedef struct {
 
 static void keep_image_diagram(pd_work *work, size_t item, void *context) {
   const album *const job = context;
-  const pd_diagram diagram = image_diagram(work, &job->images[item]);
+  const pd_diagram diagram = pd_image_diagram(work, &job->images[item], NULL);
   job->diagrams[item] = pd_keep_diagram(work, &diagram);
 }
 
@@ -194,8 +194,8 @@ const pd_diagram *pd_image_diagrams(pd_work *work, const pd_image *images, size_
   double cells = 0;
   for (size_t i = 0; i < count; i++)
     cells += (double)pd_node_count(&images[i].shape);
-  if (count == 1) /* needs no copy of its diagram */
-    job.diagrams[0] = image_diagram(work, images);
+  if (count == 1) /* keeps the threads to itself */
+    job.diagrams[0] = pd_image_diagram(work, images, NULL);
   else
     pd_parallel_for(work, count, SECONDS_PER_CELL * cells, keep_image_diagram, &job);
   return job.diagrams;

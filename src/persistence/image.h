@@ -18,9 +18,12 @@ typedef struct {
   pd_filtration filtration;
 } pd_image;
 
-/* The diagram of each image, which lives in `work`. A class is essential if it is alive when the
- * last cell that is not masked has entered, or has an infinite end. Essential classes come oldest
- * first. An image that is all masked has no pair. */
+/* A class is essential if it is alive when the last cell that is not masked has entered, or has an
+ * infinite end. Essential classes come oldest first. An image that is all masked has no pair. The
+ * diagram lives in `work`, or in `store` if that is given and the image needs no reduction. */
+pd_diagram pd_image_diagram(pd_work *work, const pd_image *image, const pd_store *store);
+
+/* The images share the threads. */
 const pd_diagram *pd_image_diagrams(pd_work *work, const pd_image *images, size_t count);
 
 #endif

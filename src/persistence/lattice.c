@@ -40,7 +40,7 @@ pd_lattice pd_new_lattice(pd_work *work, const double *values, const pd_shape *s
   for (int axis = 0; axis < PD_MAX_RANK; axis++)
     lattice.size[axis] = (int32_t)shape->size[axis];
   const int32_t row = lattice.size[0], plane = row * lattice.size[1];
-  lattice.reach = 1 + row + (lattice.rank > 2 ? plane : 0);
+  lattice.farthest = 1 + row + (lattice.rank > 2 ? plane : 0);
   if (lattice.rank < 3) {
     const int32_t ring[8] = {-row - 1, -row, 1 - row, 1, row + 1, row, row - 1, -1};
     memcpy(lattice.offset, ring, sizeof ring);
@@ -97,7 +97,7 @@ pd_relief pd_find_relief(pd_work *work, const pd_lattice *lattice, bool uphill) 
     job.relief.up = new_slope(work, words);
   if (uphill && lattice->rank == 3)
     job.relief.lower = PD_NEW(work, uint32_t, words * PD_WORD);
-  job.halo = (lattice->reach / PD_WORD + 1) * PD_WORD;
+  job.halo = (lattice->farthest / PD_WORD + 1) * PD_WORD;
   job.slab = 6 * job.halo + 32 * PD_BLOCK;
   pd_parallel_for(work, (size_t)(lattice->count - 1) / (size_t)job.slab + 1,
                   SECONDS_PER_NODE[lattice->rank - 2] * lattice->count, scan_slab, &job);

@@ -66,7 +66,7 @@ typedef struct {
   int rank;
   int32_t size[3], count, words;
   int32_t offset[PD_DIRECTIONS];
-  int32_t reach; /* the largest offset that leads to a neighbour */
+  int32_t farthest; /* the largest offset that leads to a neighbour */
   bool superlevel, cubical, pixels;
   const uint8_t *two_rows; /* in the plane, the repeating pattern of row ends and hubs */
 } pd_lattice;
@@ -100,17 +100,13 @@ PD_DECLARE_KERNEL(void, pd_compare_later,
                   (const pd_lattice *lattice, int32_t first, int32_t end, void *marks));
 
 /* These fill the relief for a block of nodes, whose bit sets must be clear. `marks` points at those
- * of node `first`, and has the lattice's reach before it. */
+ * of node `first`, and has the `farthest` nodes before it. */
 PD_DECLARE_KERNEL(void, pd_scan_rings,
                   (const pd_lattice *lattice, const pd_relief *relief, const void *marks,
                    int32_t first, int32_t end));
 PD_DECLARE_KERNEL(void, pd_scan_shells,
                   (const pd_lattice *lattice, const pd_relief *relief, const void *marks,
                    int32_t first, int32_t end));
-
-/* Sets bit i where a[i] < b[i], and clears the rest of the last word. */
-PD_DECLARE_KERNEL(void, pd_mark_less,
-                  (const double *a, const double *b, size_t count, uint64_t *bits));
 
 /* The first node of the largest value, or of the smallest. */
 PD_DECLARE_KERNEL(size_t, pd_extreme_node, (const double *values, size_t count, bool smallest));

@@ -12,36 +12,20 @@
  * block, by vector comparisons. */
 #include "persistence/line.h"
 
-#include "persistence/lattice.h"
+#include "core/bits.h"
 
 #include <math.h>
 
 enum {
-  BLOCK_WORDS = 32,     /* of nodes, so that a block's turns stay in the first cache */
   FEWEST_IN_ROUND = 16, /* turns, below which the stack is quicker */
   LEAST_YIELD = 4       /* rounds go on while they take out one turn in this many */
 };
 
-typedef struct {
-  double *height;
-  int32_t *node;
-  size_t count;
-  size_t first_minimum; /* 0 or 1 */
-} turn_list;
-
-static inline void add_pair(const turn_list *turns, size_t at, pd_pair_list *pairs) {
-  const double length = turns->height[at] + turns->height[at + 1];
-  const size_t minimum = (at ^ turns->first_minimum) & 1;
-  pairs->entries[pairs->count] =
-      pd_pair_entry(length, turns->node[at + minimum], turns->node[at + 1 - minimum]);
-  pairs->count += length > 0;
-}
-
-static void push(turn_list *stack, double height, int32_t node, pd_pair_list *pairs) {
+static void push(pd_turns *stack, double height, int32_t node, pd_pair_list *pairs) {
   const double *const below = stack->height;
   size_t top = stack->count;
   for (; top >= 3 && below[top - 2] <= height && below[top - 1] <= below[top - 3]; top -= 2)
-    add_pair(stack, top - 2, pairs);
+    pd_add_wiggle(stack, top - 2, pairs);
   stack->height[top] = height;
   stack->node[top] = node;
   stack->count = top + 1;
@@ -49,33 +33,24 @@ static void push(turn_list *stack, double height, int32_t node, pd_pair_list *pa
 
 /* With c < a strictly, no two wiggles share a turn, and taking one out only widens the range that
  * holds the next. */
-static void cancel_round(turn_list *shared, pd_pair_list *shared_pairs) {
-  const turn_list turns = *shared; /* copies, which the stores cannot alias */
-  pd_pair_list pairs = *shared_pairs;
-  uint64_t shrinks[BLOCK_WORDS + 1] = {0}, shrank = 0, cancelled = 0;
-  PD_DISPATCH(pd_mark_less)(turns.height + 2, turns.height, turns.count - 2, shrinks);
-  size_t kept = 0;
-  for (size_t first = 0; first < turns.count; first += PD_WORD) {
-    const size_t left = turns.count - first;
-    const uint64_t here = shrinks[first / PD_WORD];
-    const uint64_t wiggles = (here << 1 | shrank) & ~here & pd_first_bits(left < 2 ? 0 : left - 2);
-    for (uint64_t bits = wiggles; bits; bits &= bits - 1)
-      add_pair(&turns, first + (size_t)__builtin_ctzll(bits), &pairs);
-    /* Nothing that a later word reads is overwritten, since `kept` never passes `first + 64`. */
-    for (uint64_t bits = ~(wiggles | wiggles << 1 | cancelled) & pd_first_bits(left); bits;
-         bits &= bits - 1) {
-      const size_t from = first + (size_t)__builtin_ctzll(bits);
-      turns.height[kept] = turns.height[from];
-      turns.node[kept++] = turns.node[from];
-    }
-    shrank = here >> 63;
-    cancelled = wiggles >> 63;
+static void cancel_round(pd_turns *turns, pd_pair_list *pairs) {
+  enum { WORDS = PD_TURN_BLOCK / PD_WORD };
+  uint64_t shrinks[WORDS], wiggles[WORDS], kept[WORDS];
+  shrinks[(turns->count - 1) / PD_WORD] = 0;
+  PD_DISPATCH(pd_mark_less)(turns->height + 2, turns->height, turns->count - 2, shrinks);
+  uint64_t shrank = 0, cancelled = 0; /* carried from the word before */
+  for (size_t word = 0; word * PD_WORD < turns->count; word++) {
+    const size_t left = turns->count - word * PD_WORD;
+    wiggles[word] =
+        (shrinks[word] << 1 | shrank) & ~shrinks[word] & pd_first_bits(left < 2 ? 0 : left - 2);
+    kept[word] = ~(wiggles[word] | wiggles[word] << 1 | cancelled) & pd_first_bits(left);
+    shrank = shrinks[word] >> (PD_WORD - 1);
+    cancelled = wiggles[word] >> (PD_WORD - 1);
   }
-  shared->count = kept;
-  *shared_pairs = pairs;
+  PD_DISPATCH(pd_cancel_turns)(turns, wiggles, kept, pairs);
 }
 
-static void cancel_wiggles(turn_list *turns, pd_pair_list *pairs) {
+static void cancel_wiggles(pd_turns *turns, pd_pair_list *pairs) {
   for (size_t before = SIZE_MAX;
        turns->count >= FEWEST_IN_ROUND && turns->count <= before - before / LEAST_YIELD;) {
     before = turns->count;
@@ -88,7 +63,6 @@ static void cancel_wiggles(turn_list *turns, pd_pair_list *pairs) {
 static size_t mark_turns(pd_work *work, const double *values, size_t count, bool superlevel,
                          uint64_t *turns) {
   const size_t words = (count - 1) / PD_WORD + 1;
-  turns[words - 1] = 0;
   PD_DISPATCH(pd_mark_less)(values + 1, values, count - 1, turns);
   uint64_t fell = 1;
   size_t total = 0;
@@ -109,24 +83,17 @@ int32_t pd_pair_line(pd_work *work, const double *values, size_t count, bool sup
   const size_t mark = pd_mark(work), words = (count - 1) / PD_WORD + 1;
   uint64_t *const is_turn = PD_NEW(work, uint64_t, words);
   const size_t total = mark_turns(work, values, count, superlevel, is_turn);
-  pairs->entries = pd_grow(work, pairs->entries, total / 2 + 1, sizeof(pd_keyed));
-  turn_list stack = {PD_NEW(work, double, total + 2), PD_NEW(work, int32_t, total + 2), 0, 1};
-  turn_list block = {PD_NEW(work, double, (size_t)BLOCK_WORDS *PD_WORD),
-                     PD_NEW(work, int32_t, (size_t)BLOCK_WORDS * PD_WORD), 0, 0};
-  double sign = superlevel ? 1 : -1; /* the first turn is a minimum */
+  pairs->entries = pd_grow(work, pairs->entries, total / 2 + PD_WORD, sizeof(pd_keyed));
+  pd_turns stack = {PD_NEW(work, double, total + 2), PD_NEW(work, int32_t, total + 2), 0, 1};
+  pd_turns block = {PD_NEW(work, double, PD_TURN_BLOCK + PD_WORD),
+                    PD_NEW(work, int32_t, PD_TURN_BLOCK + PD_WORD), 0, 0};
   push(&stack, INFINITY, 0, pairs);
   for (size_t word = 0; word < words;) {
-    size_t found = 0;
+    if (word > 0)
+      pd_poll(work);
     block.first_minimum = (stack.count + 1) % 2;
-    for (; word < words && found <= (size_t)(BLOCK_WORDS - 1) * PD_WORD; word++) {
-      pd_poll_at(work, word);
-      for (uint64_t bits = is_turn[word]; bits; bits &= bits - 1, sign = -sign) {
-        block.node[found] = pd_first_node(word, bits);
-        block.height[found] = sign * values[block.node[found]];
-        found++;
-      }
-    }
-    block.count = found;
+    const double sign = superlevel == (block.first_minimum == 0) ? 1 : -1;
+    word = PD_DISPATCH(pd_read_turns)(values, is_turn, word, words, sign, &block);
     cancel_wiggles(&block, pairs);
     for (size_t i = 0; i < block.count; i++)
       push(&stack, block.height[i], block.node[i], pairs);

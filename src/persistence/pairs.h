@@ -5,9 +5,15 @@
 #include "core/diagram.h"
 #include "core/sort.h"
 
-/* A pair as an entry that sorts longest first. */
+/* A key that sorts longest first. The bits of positive doubles order as the doubles do. */
+static inline uint64_t pd_length_key(double length) {
+  uint64_t bits;
+  memcpy(&bits, &length, sizeof bits);
+  return ~bits;
+}
+
 static inline pd_keyed pd_pair_entry(double length, int32_t birth, int32_t death) {
-  return (pd_keyed){~pd_key(length), (uint64_t)birth << 32 | (uint64_t)death};
+  return (pd_keyed){pd_length_key(length), (uint64_t)(uint32_t)birth << 32 | (uint32_t)death};
 }
 
 typedef struct {
@@ -15,7 +21,8 @@ typedef struct {
   size_t count;
 } pd_pair_list;
 
-/* Appends the `found` to `pairs`, which has room, longest first and otherwise in their order. */
+/* Appends the `found` to `pairs`, which has room, longest first and otherwise in their order.
+ * Their entries serve as scratch. */
 void pd_append_by_length(pd_work *work, const pd_pair_list *found, const double *values,
                          pd_pairs *pairs);
 

@@ -16,6 +16,9 @@
 /* A rough time, from which a parallel loop decides whether threads pay. */
 static const double SECONDS_PER_SADDLE = 2e-8;
 
+/* Shorter sweeps do not repay the waking of a second thread. */
+static const double LEAST_SHARED_SECONDS = 1e-3;
+
 /* A grid has pairs in the dimensions below its rank. */
 enum { MOST_DIMENSIONS = PD_MAX_RANK };
 
@@ -50,7 +53,7 @@ static void merge(pd_work *work, job *grid) {
   const double seconds = 2 * SECONDS_PER_SADDLE * (double)down->arm_count;
   if (!grid->relief.up.way) {
     merge_task(work, false, grid);
-  } else if (grid->lattice.rank == 2 && (work->threads == 1 || seconds < 1e-3)) {
+  } else if (grid->lattice.rank == 2 && (work->threads == 1 || seconds < LEAST_SHARED_SECONDS)) {
     down->idle_nodes = PD_NEW_ZERO(work, uint64_t, (size_t)grid->lattice.words);
     merge_task(work, false, grid);
     for (int32_t word = 0; word < grid->lattice.words; word++)
@@ -64,7 +67,7 @@ static void merge(pd_work *work, job *grid) {
 }
 
 static void drop_dust(pd_pair_list *pairs, double dust) {
-  const uint64_t limit = pd_pair_entry(dust, 0, 0).key;
+  const uint64_t limit = pd_length_key(dust);
   size_t kept = 0;
   for (size_t i = 0; i < pairs->count; i++)
     if (pairs->entries[i].key < limit)
@@ -106,8 +109,8 @@ static void order_task(pd_work *work, size_t dimension, void *context) {
   pd_append_by_length(work, &grid->found[dimension], grid->values, pairs);
 }
 
-pd_diagram pd_persistence(pd_work *work, const double *values, const pd_shape *shape,
-                          const pd_filtration *filtration) {
+pd_diagram pd_persistence_into(pd_work *work, const double *values, const pd_shape *shape,
+                               const pd_filtration *filtration, const pd_store *store) {
   job grid = {.values = values, .diagram = pd_new_diagram(work, filtration->max_dimension + 1)};
   const size_t mark = pd_mark(work);
   for (int dimension = 0; dimension < MOST_DIMENSIONS; dimension++)
@@ -117,12 +120,21 @@ pd_diagram pd_persistence(pd_work *work, const double *values, const pd_shape *s
   grid.diagram.dimension[0].essential = 1;
   const int filled =
       squeezed.rank < grid.diagram.dimensions ? squeezed.rank : grid.diagram.dimensions;
-  size_t total = 0;
+  size_t counts[MOST_DIMENSIONS] = {1}, total = 0; /* with the essential class */
   for (int dimension = 0; dimension < filled; dimension++) {
-    pd_reserve_pairs(work, &grid.diagram.dimension[dimension], grid.found[dimension].count + 1);
-    total += grid.found[dimension].count;
+    counts[dimension] += grid.found[dimension].count;
+    total += counts[dimension];
+    if (!store)
+      pd_reserve_pairs(work, &grid.diagram.dimension[dimension], counts[dimension]);
   }
+  if (store)
+    store->reserve(store->host, &grid.diagram, counts);
   pd_parallel_for(work, (size_t)filled, SECONDS_PER_SADDLE * (double)total, order_task, &grid);
   pd_release(work, mark);
   return grid.diagram;
+}
+
+pd_diagram pd_persistence(pd_work *work, const double *values, const pd_shape *shape,
+                          const pd_filtration *filtration) {
+  return pd_persistence_into(work, values, shape, filtration, NULL);
 }

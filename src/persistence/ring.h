@@ -108,7 +108,7 @@ PD_KERNEL(void, pd_scan_rings)
 (const pd_lattice *shared, const pd_relief *output, const void *marks, int32_t first, int32_t end) {
   const pd_lattice lattice = *shared; /* copies, which the stores cannot alias */
   const pd_relief relief = *output;
-  const int32_t row = lattice.size[0], above = lattice.reach - 1, period = 2 * row;
+  const int32_t row = lattice.size[0], above = lattice.farthest - 1, period = 2 * row;
   const uint8_t flip = lattice.superlevel ? PD_RING_LATER : (uint8_t)~PD_RING_LATER;
   const uint8_t *own = marks;
   int32_t phase = first % period;

@@ -78,24 +78,24 @@ PD_INLINE vi shell_spread(vi set, vi passable) {
   return set | (set << 1 & (passable & ~PD_X_BEFORE)) | (set >> 1 & (passable & ~PD_X_AFTER));
 }
 
-/* Grows `reached` through its component, or until it holds all the candidates. */
-PD_INLINE vi shell_flood(vi reached, vi candidates, vi passable) {
-  for (vi grown = candidates; link_bits(grown & ((candidates & ~reached) != 0));) {
-    const vi before = reached;
-    reached = shell_spread(shell_spread(before, passable), passable);
-    grown = reached ^ before;
+/* Grows `flooded` through its component, or until it holds all the candidates. */
+PD_INLINE vi shell_flood(vi flooded, vi candidates, vi passable) {
+  for (vi grown = candidates; link_bits(grown & ((candidates & ~flooded) != 0));) {
+    const vi before = flooded;
+    flooded = shell_spread(shell_spread(before, passable), passable);
+    grown = flooded ^ before;
   }
-  return reached;
+  return flooded;
 }
 
-/* The first of `candidates` in each component of `passable` that holds one. `reached` is a part of
+/* The first of `candidates` in each component of `passable` that holds one. `flooded` is a part of
  * the first component. */
-PD_INLINE vi shell_seeds(vi reached, vi candidates, vi passable) {
+PD_INLINE vi shell_seeds(vi flooded, vi candidates, vi passable) {
   vi seeds = candidates & -candidates;
-  while (link_bits(candidates & ~reached)) {
-    candidates &= ~shell_flood(reached, candidates, passable);
-    reached = candidates & -candidates;
-    seeds |= reached;
+  while (link_bits(candidates & ~flooded)) {
+    candidates &= ~shell_flood(flooded, candidates, passable);
+    flooded = candidates & -candidates;
+    seeds |= flooded;
   }
   return seeds;
 }
@@ -129,17 +129,17 @@ PD_INLINE void shell_side(bool uphill, bool cubical, vi lower, vi *steps, vi *pa
  * that no vector waits for its own last step. */
 PD_INLINE void shell_classify(pd_slope slope, bool uphill, bool cubical, int32_t first,
                               int32_t count, const uint32_t *lower, const uint32_t *outside) {
-  vi steps[PD_BLOCK / VF], passable[PD_BLOCK / VF], reached[PD_BLOCK / VF];
+  vi steps[PD_BLOCK / VF], passable[PD_BLOCK / VF], flooded[PD_BLOCK / VF];
   const int32_t vectors = count / VF;
   for (int32_t i = 0; i < vectors; i++) {
     shell_side(uphill, cubical, shell_load(lower + i * VF), &steps[i], &passable[i]);
-    reached[i] = steps[i] & -steps[i];
+    flooded[i] = steps[i] & -steps[i];
   }
   for (int round = 0; round < 3; round++)
     for (int32_t i = 0; i < vectors; i++)
-      reached[i] = shell_spread(reached[i], passable[i]);
+      flooded[i] = shell_spread(flooded[i], passable[i]);
   for (int32_t i = 0; i < vectors; i++) {
-    vi seeds = shell_seeds(reached[i], steps[i], passable[i]), ways = steps[i] | 1 << PD_STAY;
+    vi seeds = shell_seeds(flooded[i], steps[i], passable[i]), ways = steps[i] | 1 << PD_STAY;
     if (uphill) {
       const vi beyond = shell_load(outside + i * VF);
       ways = (ways & (beyond == 0)) | 1 << PD_OUTSIDE;

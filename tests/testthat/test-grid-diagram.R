@@ -233,3 +233,20 @@ test_that("a long line has the pairs of a strip that repeats it, under any vecto
     agrees
   }, 100)
 })
+
+test_that("many pairs come longest first, however their lengths are spread", {
+  withr::local_seed(1)
+  teeth <- 40000
+  laws <- list(even = runif(teeth), tied = sample(5, teeth, TRUE),
+               many_scales = 10^runif(teeth, -300, 300))
+  for (depth in laws) {
+    # Each trough between two zeros is a pair as long as it is deep, but for the deepest.
+    comb <- c(0, rbind(-depth, 0))
+    diagram <- grid_diagram(comb, superlevel = FALSE)
+    expect_equal(diagram$birth, sort(-depth), tolerance = 0)
+    expect_equal(comb[diagram$birth_x], diagram$birth, tolerance = 0)
+    expect_equal(comb[diagram$death_x], numeric(teeth), tolerance = 0)
+    expect_setequal(diagram$birth_x, 2L * seq_len(teeth))
+    expect_identical(grid_diagram(list(comb, 1), superlevel = FALSE)[[1]], diagram)
+  }
+})
