@@ -77,7 +77,7 @@ default_lattice <- function(cloud, grid, close_gaps, call) {
     close_lattice(lattice, columns)
 }
 
-# Looking for gaps takes a pass over the rows, which pays on a grid that is large or is used many times.
+# Looking for gaps takes a pass over the rows, which pays on a grid that is large or much used.
 small_resampled_nodes <- 2^14
 small_grid_nodes <- function(cloud, grid) {
   if (grid$resampled) small_resampled_nodes else clamp(4 * sum(cloud$sizes), c(2^16, 2^25))

@@ -201,6 +201,14 @@ static void add_patch(pd_work *work, const pd_patch *patch, const pd_shape *shap
   }
 }
 
+static void clear_values(pd_work *work, double *values, size_t count) {
+  enum { POLLED = 1 << 20 };
+  for (size_t first = 0; first < count; first += POLLED) {
+    memset(values + first, 0, (count - first < POLLED ? count - first : POLLED) * sizeof *values);
+    pd_poll(work);
+  }
+}
+
 void pd_kde_by_islands(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
                        double *values) {
   const size_t start = pd_mark(work);
@@ -209,7 +217,7 @@ void pd_kde_by_islands(pd_work *work, const pd_cloud *cloud, const kde_lattice *
     pd_kde(work, cloud, lattice, values);
   } else {
     const size_t mark = pd_mark(work);
-    memset(values, 0, pd_node_count(&lattice->shape) * sizeof *values);
+    clear_values(work, values, pd_node_count(&lattice->shape));
     for (size_t i = 0; i < islands.count; i++) {
       const pd_patch patch = pd_island_patch(work, &islands, i, lattice, false);
       add_patch(work, &patch, &lattice->shape, values);

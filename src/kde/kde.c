@@ -97,6 +97,16 @@ static void place_chunk(pd_work *work, size_t chunk, void *context) {
   }
 }
 
+/* Threads that scatter points into fresh memory would meet on the same pages, and the system would
+ * clear each for both. So each stretch is first touched by one of them. */
+enum { PAGE_DOUBLES = 512, STRETCH_DOUBLES = 1 << 19 };
+
+static void touch_stretch(pd_work *work, size_t stretch, void *records) {
+  (void)work;
+  for (size_t i = 0; i < STRETCH_DOUBLES; i += PAGE_DOUBLES)
+    ((double *)records)[stretch * STRETCH_DOUBLES + i] = 0;
+}
+
 static void sort_into_layers(pd_work *work, estimate *e) {
   const size_t count = e->cloud->count, layers = (size_t)last_axis(e)->cells;
   const size_t chunks = count / (CHUNK_POINTS + 16 * layers);
@@ -104,6 +114,8 @@ static void sort_into_layers(pd_work *work, estimate *e) {
   e->cursor = PD_NEW_ZERO(work, uint32_t, e->chunks * layers);
   e->layer_start = PD_NEW(work, uint32_t, layers + 1);
   e->records = pd_alloc(work, count, e->plan.record * sizeof(double));
+  pd_parallel_for(work, count * e->plan.record / STRETCH_DOUBLES, 1e-9 * (double)count,
+                  touch_stretch, e->records);
   pd_parallel_for(work, e->chunks, 1e-9 * (double)count, count_chunk, e);
   uint32_t placed = 0;
   for (size_t layer = 0; layer < layers; layer++) {

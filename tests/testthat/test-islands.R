@@ -2,7 +2,7 @@
 archipelago <- function(rank) {
   sizes <- sample(5, 12, TRUE)
   centres <- matrix(runif(12 * rank, 0, c(4e4, 200, 45)[rank]), 12)
-  centres[rep(1:12, sizes), , drop = FALSE] + normal_cloud(sum(sizes), rank)
+  centres[rep(1:12, sizes), , drop = FALSE] + rnorm(sum(sizes) * rank)
 }
 
 # Given limits are never cut into islands.
