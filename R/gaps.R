@@ -24,17 +24,17 @@ close_lattice <- function(lattice, sorted) {
 # in node steps on the shorter axis and its `start` in the data's units, and that axis's `size`.
 find_runs <- function(values, bandwidth, spacing) {
   clearance <- 17 * bandwidth / spacing + 6
-  cuts <- which(diff(values) / spacing > clearance + 2)
+  gaps <- (values[-1L] - values[-length(values)]) / spacing
+  cuts <- which(gaps > clearance + 2)
   if (!length(cuts)) {
     return(NULL)
   }
   low <- values[c(1L, cuts + 1L)]
   width <- (values[c(cuts, length(values))] - low) / spacing
-  gap <- (values[cuts + 1L] - values[cuts]) / spacing
   # Past 2^50 steps a gap has no remainder worth keeping.
-  gap <- clearance + (pmin(gap, 2^50) - clearance) %% 2
-  from_first <- cumsum(c(0, utils::head(width, -1) + gap))
+  gap <- clearance + (pmin.int(gaps[cuts], 2^50) - clearance) %% 2
   last <- length(low)
+  from_first <- cumsum(c(0, width[-last] + gap))
   extent <- .Call(C_cover, c(0, (from_first[last] + width[last]) * spacing), bandwidth, spacing)
   position <- from_first - extent[1] / spacing
   list(low = low, position = position, start = position * spacing, size = extent[2],
@@ -48,6 +48,6 @@ lattice_points <- function(cloud, lattice) {
 
 # Where the nodes of the shorter axis lie in the data's own units.
 run_coordinates <- function(runs, steps, spacing) {
-  run <- pmax(1L, findInterval(steps, runs$position - runs$clearance / 2))
+  run <- findInterval(steps, runs$position[-1L] - runs$clearance / 2) + 1L
   runs$low[run] + (steps - runs$position[run]) * spacing
 }

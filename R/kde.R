@@ -65,8 +65,8 @@
 #' @param spacing The distance between nodes: a positive number, or one for each axis. `NULL` gives
 #'   half the bandwidth, or a little less to fit a pattern's window.
 #' @param limits A numeric matrix with the low and high end of each axis in a column, or one pair
-#'   for all axes. The nodes are at `seq(low, high, spacing)`. `NULL` reaches five bandwidths past
-#'   the data, or covers a pattern's window.
+#'   for all axes. The nodes are at `seq(low, high, spacing)`. `NULL` goes five bandwidths past the
+#'   data, or covers a pattern's window.
 #' @param weights A numeric vector with a weight of at least 0 for each row, or `NULL`. Only their
 #'   ratios matter.
 #' @return A list of class `pd_grid`: `values`, a double array with a dimension for each column of
@@ -115,7 +115,8 @@ print.pd_grid <- function(x, ...) {
 #' [kde_band()] tells how long that is.
 #'
 #' Pairs shorter than 1e-12 of the peak are rounding error and are dropped. The highest mode is the
-#' `essential` class, and dies at the grid's lowest value.
+#' `essential` class, and dies at the grid's lowest value. A cluster that lies alone dies at 0, and
+#' the place of its death is some node where the density is 0.
 #'
 #' @section More than three columns:
 #' No grid fits in four to 2,000 columns, so the points themselves are the nodes. Each holds the

@@ -27,8 +27,8 @@ are matched by name.}
 half the bandwidth, or a little less to fit a pattern's window.}
 
 \item{limits}{A numeric matrix with the low and high end of each axis in a column, or one pair
-for all axes. The nodes are at \code{seq(low, high, spacing)}. \code{NULL} reaches five bandwidths past
-the data, or covers a pattern's window.}
+for all axes. The nodes are at \code{seq(low, high, spacing)}. \code{NULL} goes five bandwidths past the
+data, or covers a pattern's window.}
 
 \item{weights}{A numeric vector with a weight of at least 0 for each row, or \code{NULL}. For a list
 of clouds, a list of such vectors.}
@@ -53,7 +53,8 @@ ring is a hole (dimension 1) and each shell a void (dimension 2). Long pairs are
 }
 \details{
 Pairs shorter than 1e-12 of the peak are rounding error and are dropped. The highest mode is the
-\code{essential} class, and dies at the grid's lowest value.
+\code{essential} class, and dies at the grid's lowest value. A cluster that lies alone dies at 0, and
+the place of its death is some node where the density is 0.
 }
 \section{More than three columns}{
 

@@ -17,8 +17,8 @@ numeric vector, or a spatial pattern (\code{ppp}, \code{sf} or \code{sfc}).}
 half the bandwidth, or a little less to fit a pattern's window.}
 
 \item{limits}{A numeric matrix with the low and high end of each axis in a column, or one pair
-for all axes. The nodes are at \code{seq(low, high, spacing)}. \code{NULL} reaches five bandwidths past
-the data, or covers a pattern's window.}
+for all axes. The nodes are at \code{seq(low, high, spacing)}. \code{NULL} goes five bandwidths past the
+data, or covers a pattern's window.}
 
 \item{weights}{A numeric vector with a weight of at least 0 for each row, or \code{NULL}. Only their
 ratios matter.}

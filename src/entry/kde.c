@@ -21,6 +21,7 @@ kde_lattice pd_read_lattice(SEXP lattice) {
   kde_lattice read = {.shape = {Rf_length(size), {1, 1, 1}}};
   read.crops = Rf_asLogical(pd_field(lattice, "crops"));
   read.holds_peak = Rf_asLogical(pd_field(lattice, "holds_peak")) == TRUE;
+  read.automatic = Rf_asLogical(pd_field(lattice, "automatic")) == TRUE;
   read.correction = pd_optional_doubles(pd_field(lattice, "correction"));
   for (int a = 0; a < read.shape.rank; a++) {
     read.shape.size[a] = (size_t)REAL_RO(size)[a];

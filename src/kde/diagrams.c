@@ -8,7 +8,9 @@
 #include "core/parallel.h"
 #include "core/sort.h"
 #include "kde/islands.h"
+#include "kde/plan.h"
 
+#include <float.h>
 #include <math.h>
 
 typedef struct {
@@ -27,12 +29,61 @@ static int32_t lattice_node(const pd_patch *patch, int32_t node, const pd_shape 
                             const pd_island *island) {
   size_t rest = (size_t)node, number = 0, stride = 1;
   for (int a = 0; a < shape->rank; a++) {
-    const size_t own = patch->corner[a] + rest % patch->shape.size[a];
+    const size_t own = patch->corner[a] + rest % patch->lattice.shape.size[a];
     number += stride * (island && a == island->sea_axis ? (size_t)island->sea_node : own);
-    rest /= patch->shape.size[a];
+    rest /= patch->lattice.shape.size[a];
     stride *= shape->size[a];
   }
   return (int32_t)number;
+}
+
+/* The order in which tied nodes enter changes no pair, but it sets the cost of the rings in three
+ * dimensions. In the order of their indices, the zeros close each ring with a curtain that hangs
+ * across the whole patch. Sunk a hair below 0 by their distance from the points' mean, they close
+ * it with a short cone, which takes a half to a quarter of the time on long tails. */
+static void slope_sea_bed(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
+                          double *values) {
+  double centre[PD_MAX_RANK] = {0};
+  for (int a = 0; a < PD_MAX_RANK; a++) {
+    const double last = (double)lattice->shape.size[a] - 1, scale = 1 / lattice->spacing[a];
+    for (size_t i = 0; i < cloud->count; i++) {
+      const double steps = (cloud->coordinate[a][i] - lattice->origin[a]) * scale;
+      centre[a] += steps < 0 ? 0 : steps < last ? steps : last;
+    }
+    centre[a] = round(centre[a] / (double)cloud->count);
+  }
+  const size_t *const size = lattice->shape.size;
+  for (size_t z = 0; z < size[2]; z++) {
+    for (size_t y = 0; y < size[1]; y++) {
+      const double depth = fabs((double)y - centre[1]) + fabs((double)z - centre[2]);
+      double *const row = values + (z * size[1] + y) * size[0];
+      PD_DISPATCH(kde_sink_zeros)(row, size[0], centre[0], depth);
+    }
+    pd_poll(work);
+  }
+}
+
+/* As pd_persistence(), but a ring or a void that dies at 0 may do so at another node. The first 0
+ * stays the lowest node, where the essential class dies. */
+static pd_diagram sloped_diagram(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
+                                 double *values, const pd_filtration *filtration) {
+  const size_t nodes = pd_node_count(&lattice->shape);
+  size_t first_zero = lattice->shape.rank == 3 && filtration->max_dimension > 0 ? 0 : nodes;
+  while (first_zero < nodes && values[first_zero] > 0)
+    first_zero++;
+  if (first_zero < nodes) {
+    slope_sea_bed(work, cloud, lattice, values);
+    values[first_zero] = -DBL_MIN * (double)nodes;
+  }
+  const pd_diagram diagram = pd_persistence(work, values, &lattice->shape, filtration);
+  for (int d = 0; d < diagram.dimensions; d++) {
+    const pd_pairs *const pairs = &diagram.dimension[d];
+    for (size_t i = 0; i < pairs->count; i++) {
+      pairs->birth[i] = fmax(pairs->birth[i], 0);
+      pairs->death[i] = fmax(pairs->death[i], 0);
+    }
+  }
+  return diagram;
 }
 
 /* A lone kernel has no pair but its peak, so it needs only the nodes about that. */
@@ -41,26 +92,30 @@ static void add_island_pairs(pd_work *work, const pd_islands *islands, size_t wh
                              pair_list *list) {
   const size_t mark = pd_mark(work);
   const pd_island *const island = &islands->island[which];
-  const pd_patch patch = pd_island_patch(work, islands, which, lattice, island->cloud.count == 1);
-  const pd_diagram diagram = pd_persistence(work, patch.values, &patch.shape, filtration);
+  const pd_patch patch = pd_island_patch(island, lattice, island->cloud.count == 1);
+  const pd_shape *const shape = &patch.lattice.shape;
+  double *const values = PD_NEW(work, double, pd_node_count(shape));
+  pd_sum_kernels(work, &island->cloud, islands->mass, &patch.lattice, shape, values);
+  const pd_diagram diagram =
+      sloped_diagram(work, &island->cloud, &patch.lattice, values, filtration);
   const size_t needed = list->count + pd_pair_count(&diagram);
   if (needed > list->room)
     list->at = pd_grow(work, list->at, list->room = 2 * needed, sizeof(pair));
   for (int d = 0; d < diagram.dimensions; d++) {
     const pd_pairs *const pairs = &diagram.dimension[d];
     for (size_t i = 0; i < pairs->count; i++) {
-      const bool highest = i < pairs->essential;
-      const int32_t birth = pairs->birth_node[i], death = highest ? birth : pairs->death_node[i];
+      const bool sinks = i < pairs->essential && islands->count > 1;
+      const int32_t birth = pairs->birth_node[i], death = sinks ? birth : pairs->death_node[i];
       list->at[list->count++] =
           (pair){d, lattice_node(&patch, birth, &lattice->shape, NULL),
-                 lattice_node(&patch, death, &lattice->shape, highest ? island : NULL),
-                 pairs->birth[i], highest ? 0 : pairs->death[i]};
+                 lattice_node(&patch, death, &lattice->shape, sinks ? island : NULL),
+                 pairs->birth[i], sinks ? 0 : pairs->death[i]};
     }
   }
   pd_release(work, mark);
 }
 
-/* The longest pair runs from the highest peak to 0, and is the essential class. */
+/* The longest pair runs from the highest peak to the lowest node, and is the essential class. */
 static pd_diagram diagram_of_pairs(pd_work *work, const pair_list *list,
                                    const pd_filtration *filtration) {
   const pd_diagram diagram = pd_new_diagram(work, filtration->max_dimension + 1);
@@ -89,10 +144,13 @@ static pd_diagram diagram_of_pairs(pd_work *work, const pair_list *list,
 static pd_diagram cloud_diagram(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
                                 const pd_filtration *filtration) {
   const pd_islands islands = pd_find_islands(work, cloud, lattice);
-  if (islands.count < 2) {
+  /* A cropped lattice can be far wider than its one island, for the sake of rows left outside. */
+  if (islands.count < (lattice->crops ? 1 : 2)) {
     double *const values = PD_NEW(work, double, pd_node_count(&lattice->shape));
     pd_kde(work, cloud, lattice, values);
-    return pd_persistence(work, values, &lattice->shape, filtration);
+    /* At the default bandwidth only long tails have a ring or a void that dies at 0. */
+    return lattice->automatic ? sloped_diagram(work, cloud, lattice, values, filtration)
+                              : pd_persistence(work, values, &lattice->shape, filtration);
   }
   pair_list list = {PD_NEW(work, pair, islands.count), 0, islands.count};
   for (size_t i = 0; i < islands.count; i++) {

@@ -10,9 +10,6 @@
  * Each round of cuts is a counting sort, linear in the points and in the length of the axis. */
 #include "kde/islands.h"
 
-#include "kde/plan.h"
-
-#include <math.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -170,35 +167,17 @@ static long nearest_node(long node, size_t size) {
   return node < 0 ? 0 : node < (long)size ? node : (long)size - 1;
 }
 
-pd_patch pd_island_patch(pd_work *work, const pd_islands *islands, size_t which,
-                         const kde_lattice *lattice, bool only_top) {
-  const pd_island *const island = &islands->island[which];
-  kde_lattice box = *lattice;
-  pd_patch patch = {0};
-  for (int a = 0; a < box.shape.rank; a++) {
-    const long margin = only_top ? 1 : pd_kde_reach(lattice, a);
-    const long low = nearest_node(island->hull.low[a] - margin, box.shape.size[a]) / 2 * 2;
-    const long high = nearest_node(island->hull.high[a] + margin, box.shape.size[a]);
+pd_patch pd_island_patch(const pd_island *island, const kde_lattice *lattice, bool only_top) {
+  pd_patch patch = {.lattice = *lattice};
+  for (int a = 0; a < lattice->shape.rank; a++) {
+    const long margin = only_top ? 1 : pd_kde_reach(lattice, a) - 1;
+    const long low = nearest_node(island->hull.low[a] - margin, lattice->shape.size[a]) / 2 * 2;
+    const long high = nearest_node(island->hull.high[a] + margin, lattice->shape.size[a]);
     patch.corner[a] = (size_t)low;
-    box.origin[a] += (double)low * box.spacing[a];
-    box.shape.size[a] = (size_t)(high - low + 1);
+    patch.lattice.origin[a] += (double)low * lattice->spacing[a];
+    patch.lattice.shape.size[a] = (size_t)(high - low + 1);
   }
-  patch.shape = box.shape;
-  patch.values = PD_NEW(work, double, pd_node_count(&box.shape));
-  pd_sum_kernels(work, &island->cloud, islands->mass, &box, patch.values);
   return patch;
-}
-
-/* It adds, because patches can overlap on their rims, where one of them is 0. */
-static void add_patch(pd_work *work, const pd_patch *patch, const pd_shape *shape, double *values) {
-  const size_t *const size = patch->shape.size, *const corner = patch->corner;
-  for (size_t row = 0; row < size[1] * size[2]; row++) {
-    const size_t y = corner[1] + row % size[1], z = corner[2] + row / size[1];
-    double *const to = values + (z * shape->size[1] + y) * shape->size[0] + corner[0];
-    PD_DISPATCH(kde_add_row)(to, patch->values + row * size[0], size[0], 1, false);
-    if (row % 1024 == 0)
-      pd_poll(work);
-  }
 }
 
 static void clear_values(pd_work *work, double *values, size_t count) {
@@ -211,18 +190,20 @@ static void clear_values(pd_work *work, double *values, size_t count) {
 
 void pd_kde_by_islands(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
                        double *values) {
-  const size_t start = pd_mark(work);
+  const size_t mark = pd_mark(work);
   const pd_islands islands = pd_find_islands(work, cloud, lattice);
   if (islands.count < 2) {
     pd_kde(work, cloud, lattice, values);
   } else {
-    const size_t mark = pd_mark(work);
+    const size_t *const size = lattice->shape.size;
     clear_values(work, values, pd_node_count(&lattice->shape));
     for (size_t i = 0; i < islands.count; i++) {
-      const pd_patch patch = pd_island_patch(work, &islands, i, lattice, false);
-      add_patch(work, &patch, &lattice->shape, values);
-      pd_release(work, mark);
+      const pd_patch patch = pd_island_patch(&islands.island[i], lattice, false);
+      const size_t first =
+          (patch.corner[2] * size[1] + patch.corner[1]) * size[0] + patch.corner[0];
+      pd_sum_kernels(work, &islands.island[i].cloud, islands.mass, &patch.lattice, &lattice->shape,
+                     values + first);
     }
   }
-  pd_release(work, start);
+  pd_release(work, mark);
 }

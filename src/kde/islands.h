@@ -22,21 +22,20 @@ typedef struct {
   double mass; /* of the whole cloud */
 } pd_islands;
 
-/* The islands live in `work`. With fewer than two, the lattice is to be taken whole. So is one that
- * is small, has a window, or may need more of the kernels' tails. */
+/* The islands live in `work`. There are none where the lattice is to be taken whole: if it is
+ * small, has a window, or may need more of the kernels' tails. A single island has no `sea_node`.
+ */
 pd_islands pd_find_islands(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice);
 
-/* An island's share of the density, on the box of the lattice that starts at node `corner`. */
+/* A box of a lattice, from node `corner`. */
 typedef struct {
-  pd_shape shape;
+  kde_lattice lattice;
   size_t corner[PD_MAX_RANK];
-  double *values;
 } pd_patch;
 
-/* The patch lives in `work`. It holds all that the island's kernels reach, or with `only_top` just
- * the nodes about its points. Its corner is even, so it is triangulated as the lattice is. */
-pd_patch pd_island_patch(pd_work *work, const pd_islands *islands, size_t which,
-                         const kde_lattice *lattice, bool only_top);
+/* The box that an island's kernels reach, or with `only_top` just the nodes about its points. No
+ * two islands' patches meet. The corner is even, so a patch is triangulated as the lattice is. */
+pd_patch pd_island_patch(const pd_island *island, const kde_lattice *lattice, bool only_top);
 
 /* As pd_kde(), but where the cloud has islands, the sea between them costs only its zeros. */
 void pd_kde_by_islands(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,

@@ -34,6 +34,7 @@ typedef struct {
   int slab_count;
   slab slabs[MOST_SLABS];
   double factor;
+  const pd_shape *frame; /* of the array that holds `values` */
   double *values;
 } estimate;
 
@@ -214,6 +215,7 @@ static void join_strip(pd_work *work, size_t strip, void *context) {
   const size_t *const size = e->lattice->shape.size;
   const bool flat = e->plan.rank == 1;
   const size_t rows = e->plan.rank == 3 ? size[1] : 1, padded = (size_t)kde_padded((long)size[0]);
+  const size_t frame_rows = e->plan.rank == 3 ? e->frame->size[1] : 1;
   const long begin = (long)strip * strip_length(e);
   const long end = begin + strip_length(e) < axis->size ? begin + strip_length(e) : axis->size;
   long written = begin;
@@ -227,7 +229,8 @@ static void join_strip(pd_work *work, size_t strip, void *context) {
       next = !flat ? node + 1 : first || high < written ? high : written;
       for (size_t row = 0; row < rows; row++) {
         double *const to =
-            e->values + (flat ? (size_t)node : ((size_t)node * rows + row) * size[0]);
+            e->values +
+            (flat ? (size_t)node : ((size_t)node * frame_rows + row) * e->frame->size[0]);
         const size_t count = flat ? (size_t)(next - node) : size[0];
         PD_DISPATCH(kde_add_row)(to, from + row * padded, count, e->factor, first);
       }
@@ -260,14 +263,14 @@ long pd_kde_reach(const kde_lattice *lattice, int axis) {
 }
 
 void pd_sum_kernels(pd_work *work, const pd_cloud *cloud, double mass, const kde_lattice *lattice,
-                    double *values) {
+                    const pd_shape *frame, double *values) {
   double kernel_peak = 1;
   bool may_miss_peak = lattice->crops;
   for (int a = 0; a < lattice->shape.rank; a++) {
     kernel_peak /= 2.5066282746310002 * lattice->bandwidth[a];
     may_miss_peak |= lattice->spacing[a] > 2 * lattice->bandwidth[a];
   }
-  estimate e = {.cloud = cloud, .lattice = lattice, .factor = kernel_peak / mass};
+  estimate e = {.cloud = cloud, .lattice = lattice, .factor = kernel_peak / mass, .frame = frame};
   e.values = values;
   run_estimate(work, &e, CUTOFF, true);
   if (lattice->holds_peak || !may_miss_peak)
@@ -279,7 +282,7 @@ void pd_sum_kernels(pd_work *work, const pd_cloud *cloud, double mass, const kde
 }
 
 void pd_kde(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice, double *values) {
-  pd_sum_kernels(work, cloud, pd_cloud_mass(cloud), lattice, values);
+  pd_sum_kernels(work, cloud, pd_cloud_mass(cloud), lattice, &lattice->shape, values);
   if (lattice->correction)
     pd_correct_edges(work, &lattice->shape, lattice->correction, values);
 }

@@ -18,6 +18,7 @@ typedef struct {
   double origin[PD_MAX_RANK], spacing[PD_MAX_RANK], bandwidth[PD_MAX_RANK];
   bool crops;               /* some points may lie outside */
   bool holds_peak;          /* it is known to see more than the kernels' far tails */
+  bool automatic;           /* its bandwidth, spacing and limits are all the defaults */
   const double *correction; /* NULL, or for each node as pd_correct_edges() takes it */
 } kde_lattice;
 
@@ -36,9 +37,10 @@ double pd_cloud_mass(const pd_cloud *cloud);
  * at or below it. */
 long pd_kde_reach(const kde_lattice *lattice, int axis);
 
-/* As pd_kde(), for part of a cloud whose total weight is `mass`, and with no correction. */
+/* The density, with no correction, of part of a cloud whose total weight is `mass`. `values` is the
+ * lattice's first node in an array of the shape `frame`, which can be larger if it `holds_peak`. */
 void pd_sum_kernels(pd_work *work, const pd_cloud *cloud, double mass, const kde_lattice *lattice,
-                    double *values);
+                    const pd_shape *frame, double *values);
 
 /* Fills `values`, one for each node, to within 1e-10 of their peak. Releases what it allocates. */
 void pd_kde(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice, double *values);

@@ -3,6 +3,8 @@
 #include "kde/scan_kernels.h"
 #include "simd/vector.h"
 
+#include <float.h>
+
 PD_INLINE double kde_offset(double position) {
   return position - (double)(long)position - 0.5;
 }
@@ -268,4 +270,12 @@ PD_KERNEL(void, kde_add_row)
     vd_store(to + i, vd_load(from + i) * factor + (first ? vd_set(0) : vd_load(to + i)));
   for (; i < count; i++)
     to[i] = from[i] * factor + (first ? 0 : to[i]);
+}
+
+PD_KERNEL(void, kde_sink_zeros)(double *row, size_t count, double centre, double depth) {
+  for (size_t i = 0; i < count; i += VD) {
+    const vd value = vd_load_part(row + i, count - i);
+    const vd bed = (vd_abs(vd_lanes() + ((double)i - centre)) + depth) * -DBL_MIN;
+    vd_store_part(row + i, count - i, value + (vd)((vl)bed & (vl)(value == 0)));
+  }
 }

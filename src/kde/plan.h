@@ -111,4 +111,7 @@ PD_DECLARE_KERNEL(void, kde_expand_axis,
 PD_DECLARE_KERNEL(void, kde_add_row,
                   (double *to, const double *from, size_t count, double factor, bool first));
 
+/* Replaces each 0, at index i, with -DBL_MIN * (depth + |i - centre|). */
+PD_DECLARE_KERNEL(void, kde_sink_zeros, (double *row, size_t count, double centre, double depth));
+
 #endif

@@ -49,3 +49,16 @@ test_that("islands keep the tails of rows that a default grid leaves outside", {
   expect_lt(max(abs(grid$values - on_whole_lattice(kde_grid, x, grid)$values)),
             1e-11 * max(grid$values))
 })
+
+test_that("long tails in three columns have the diagram of their grid, with no value below 0", {
+  set.seed(1)
+  x <- matrix(rt(1800, 1.5), ncol = 3)
+  plan <- suppressWarnings(plan_estimate(read_points(x, NULL, "x", NULL), NULL, NULL, NULL, "x",
+                                         NULL))
+  expect_true(plan$lattice$crops)
+  moved <- lattice_points(list(points = x), plan$lattice)
+  whole <- grid_diagram(.Call(C_kde_grid, moved, NULL, replace(plan$lattice, "holds_peak", FALSE)))
+  diagram <- suppressWarnings(kde_diagram(x))
+  expect_lt(max(pd_distance(diagram, whole, "bottleneck", dimension = 0:2)), 2e-12 * whole$birth[1])
+  expect_identical(min(diagram$death), 0)
+})

@@ -45,7 +45,7 @@ test_that("the gap between clusters holds no false peak", {
   }
 })
 
-test_that("the default grid has half-bandwidth steps and reaches five bandwidths past the data", {
+test_that("the default grid has half-bandwidth steps and goes five bandwidths past the data", {
   grid <- kde_grid(faithful)
   expect_named(grid$axes, names(faithful))
   for (j in 1:2) {
