@@ -8,7 +8,7 @@
 /* The alternating tree that a search has grown: targets within the radius, and the nearest one
  * beyond it. */
 typedef struct {
-  double *key;  /* the least length from a reached source to each target */
+  double *key;  /* the least length from a source in the tree to each target */
   double *from; /* that source */
   double *seen; /* infinite for targets that the search has passed, and otherwise 0 */
   double *busy; /* infinite for targets that are matched, and otherwise 0 */

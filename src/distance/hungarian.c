@@ -41,9 +41,9 @@ typedef struct {
   int *source_spare, *target_spare; /* copies that are not matched to a point */
   flow *flows;
   int *first_flow, unused_flow, flow_count;
-  int *via_target, *via_flow; /* how the search reached each source; via_target is NONE if not */
-  visit *reached, *settled;   /* sources and targets */
-  int reached_count, settled_count;
+  int *via_target, *via_flow; /* how the search came to each source; via_target is NONE if not */
+  visit *scanned, *settled;   /* sources and targets */
+  int scanned_count, settled_count;
   int leaving; /* the source that goes to the diagonal at the end of the path, if one does */
   pd_frontier frontier;
   double radius; /* how far a search with an index looks at first */
@@ -122,11 +122,11 @@ static void reduce_flow(pass *self, int f, int target, int amount) {
   self->unused_flow = f;
 }
 
-static void reach(pass *self, int source, double length) {
+static void scan_source(pass *self, int source, double length) {
   const pd_side *const sources = self->sources;
   pd_frontier *const frontier = &self->frontier;
   const double weight = sources->weight[source];
-  self->reached[self->reached_count++] = (visit){source, length, weight};
+  self->scanned[self->scanned_count++] = (visit){source, length, weight};
   const double to_diagonal = length + (sources->diagonal[source] + weight);
   if (to_diagonal < frontier->limit) {
     frontier->limit = to_diagonal;
@@ -138,7 +138,7 @@ static void reach(pass *self, int source, double length) {
 }
 
 /* A settled target gets an infinite weight, which hides it from the rest of the search. Gives
- * up, and returns false, on reaching more than `patience` sources.
+ * up, and returns false, on scanning more than `patience` sources.
  *
  * Rounding leaves some slacks just below 0. They count as 0, so lengths never fall: repeated points
  * make long chains of tight pairs, along which such errors would add up and grow at every search.
@@ -149,17 +149,17 @@ static bool search(pass *self, int root, double patience) {
   const double tie = TIE * self->largest_dual;
   frontier->limit = targets->groups ? self->radius : INFINITY;
   frontier->end = self->leaving = NONE;
-  self->reached_count = self->settled_count = 0;
+  self->scanned_count = self->settled_count = 0;
   self->via_target[root] = 0;
-  reach(self, root, 0);
+  scan_source(self, root, 0);
   double length = -INFINITY;
   for (int j; (j = frontier->nearest) != NONE && frontier->key[j] + tie < frontier->limit;) {
     length = pd_larger(frontier->key[j], length);
-    if (self->reached_count > patience) {
+    if (self->scanned_count > patience) {
       frontier->limit = self->settled->length;
       return false;
     }
-    const int reached_before = self->reached_count;
+    const int scanned_before = self->scanned_count;
     self->settled[self->settled_count++] = (visit){j, length, targets->weight[j]};
     targets->weight[j] = INFINITY;
     PD_DISPATCH(pd_settle)(targets, frontier, j);
@@ -169,9 +169,9 @@ static bool search(pass *self, int root, double patience) {
         continue;
       self->via_target[source] = j;
       self->via_flow[source] = f;
-      reach(self, source, length);
+      scan_source(self, source, length);
     }
-    if (self->reached_count == reached_before)
+    if (self->scanned_count == scanned_before)
       PD_DISPATCH(pd_find_nearest)(targets, frontier);
   }
   return true;
@@ -210,10 +210,10 @@ static void update_weights(pass *self) {
   const double limit = self->frontier.limit;
   for (const visit *v = self->settled; v < self->settled + self->settled_count; v++)
     self->targets->weight[v->point] = v->weight + pd_larger(limit - v->length, 0);
-  for (const visit *v = self->reached + 1; v < self->reached + self->reached_count; v++)
+  for (const visit *v = self->scanned + 1; v < self->scanned + self->scanned_count; v++)
     self->sources->weight[v->point] = v->weight - pd_larger(limit - v->length, 0);
-  const double dual = limit - self->reached->weight;
-  self->sources->weight[self->reached->point] = -dual;
+  const double dual = limit - self->scanned->weight;
+  self->sources->weight[self->scanned->point] = -dual;
   self->largest_dual = pd_larger(fabs(dual), self->largest_dual);
 }
 
@@ -230,10 +230,10 @@ static bool send(pass *self, int root, double patience) {
   } else if (finished) {
     self->radius *= GROWTH;
   }
-  for (int k = 0; k < self->reached_count; k++)
-    self->via_target[self->reached[k].point] = NONE;
+  for (int k = 0; k < self->scanned_count; k++)
+    self->via_target[self->scanned[k].point] = NONE;
   clear_frontier(&self->frontier, self->targets);
-  self->scans += self->reached_count;
+  self->scans += self->scanned_count;
   return finished;
 }
 
@@ -331,8 +331,8 @@ bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, co
   self.first_flow = memset(integers + 3 * size, NONE, 2 * size * sizeof(int));
   self.via_target = integers + 4 * size;
   self.unused_flow = NONE;
-  self.reached = PD_NEW(work, visit, 2 * size);
-  self.settled = self.reached + size;
+  self.scanned = PD_NEW(work, visit, 2 * size);
+  self.settled = self.scanned + size;
   size_t copies = 0;
   for (int i = 0; i < x->count; i++)
     copies += (size_t)x->copies[i];

@@ -2,7 +2,7 @@
  *
  * Each radius is tested by push-relabel matching, with the index in place of edge lists. A target's
  * label is at most the number of steps from it to a free target. A breadth-first search
- * makes the labels exact from time to time, and a free source that it cannot reach proves the
+ * makes the labels exact from time to time, and a free source that it does not find proves the
  * radius too small. The matching is kept from one test to the next. Linear memory. */
 #include "distance/threshold.h"
 
@@ -53,19 +53,19 @@ static void start_test(matcher *self) {
   pd_weigh_boxes(self->targets);
 }
 
-/* Returns false if some waiting source has no path to a free target. Stops once all are reached. */
+/* Returns false if some waiting source has no path to a free target. Stops once all are found. */
 static bool relabel(matcher *self) {
   pd_side *const sources = self->sources, *const targets = self->targets;
   for (int i = 0; i < sources->count; i++)
     self->hidden[i] = sources->diagonal[i] > self->radius ? 0 : INFINITY;
   pd_weigh_boxes(sources);
-  int queued = 0, unreached = self->waiting_count;
+  int queued = 0, unfound = self->waiting_count;
   for (int j = 0; j < targets->count; j++) {
     self->queue[queued] = j;
     queued += self->source_of[j] == PD_UNMATCHED;
   }
   double level = 0;
-  for (int next = 0, level_end = queued; next < queued && unreached; next++) {
+  for (int next = 0, level_end = queued; next < queued && unfound; next++) {
     if (next == level_end) {
       level++;
       level_end = queued;
@@ -77,7 +77,7 @@ static bool relabel(matcher *self) {
       const int i = self->taken[k], j = self->links[i].target;
       self->floor[i] = level;
       if (j == PD_UNMATCHED) {
-        unreached--;
+        unfound--;
       } else {
         self->label[j] = level + 1;
         self->queue[queued++] = j;
@@ -90,7 +90,7 @@ static bool relabel(matcher *self) {
       self->label[j] = level + 1;
   }
   pd_weigh_boxes(targets);
-  return unreached == 0;
+  return unfound == 0;
 }
 
 /* Each waiting source takes the lowest target within the radius. Returns false if one has none. */
