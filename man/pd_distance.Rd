@@ -73,9 +73,10 @@ Lists are computed on threads, or on the workers of a \code{\link[future:plan]{f
 
 A diagram may have 2 million points in a dimension, and one call may return 500 million
 distances in each. Two diagrams of 100,000 points take a few seconds and little memory. The slow
-cases are large diagrams with very many almost equally good matchings: orders above 1 between
-dense clusters that lie apart and far from the diagonal, and orders of 40 or more, can take 10 to
-30 times as long. Norms other than 1, 2 and \code{Inf} also cost several times more.
+cases are large diagrams with very many almost equally good matchings. At 20,000 points, a dense
+cluster that has moved, or points that lie almost on one line, can take up to 10 times as long as
+scattered points, and orders of 40 or more 10 to 30 times. Norms other than 1, 2 and \code{Inf} also
+cost several times more.
 }
 
 \examples{

@@ -7,12 +7,17 @@
  * threshold.c takes over. Linear memory. */
 #include "distance/bottleneck.h"
 
+#include "core/sort.h"
 #include "distance/threshold.h"
 
 #include <string.h>
 
 /* Work is counted in lengths computed. The budget is about what the threshold search would cost. */
 enum { SCAN_OVERHEAD = 200, WORK_PER_POINT = 300, FREE_WORK = 1500000 };
+
+/* A source is stranded if its nearest target lies nearly as far off as the radius and as its
+ * nearest free one, and many times farther than the source before it. */
+static const double STRANDED_SHARE = 0.9, STRANDED_FACTOR = 8;
 
 typedef struct {
   pd_work *work;
@@ -34,8 +39,18 @@ static void flip_path(cover *self, int target) {
   }
 }
 
-/* The path ends at a free target, or at a source that gives way and goes to the diagonal. */
-static void add_source(cover *self, int root) {
+static bool is_stranded(const cover *self, int source) {
+  const pd_side *const side = self->sources;
+  const int other = source ? source - 1 : 0;
+  const double apart = pd_larger(fabs(side->birth[source] - side->birth[other]),
+                                 fabs(side->death[source] - side->death[other]));
+  return self->tree.nearest > STRANDED_FACTOR * apart &&
+         self->tree.nearest > STRANDED_SHARE * pd_larger(self->radius, self->tree.nearest_free);
+}
+
+/* The path ends at a free target, or at a source that gives way and goes to the diagonal. With
+ * `may_defer`, returns false instead for a stranded root whose nearest target is taken. */
+static bool add_source(cover *self, int root, bool may_defer) {
   pd_tree *const tree = &self->tree;
   const double *const diagonal = self->sources->diagonal;
   const int count = self->targets->count;
@@ -50,18 +65,38 @@ static void add_source(cover *self, int root) {
       const int target = self->target_of[shortest];
       self->target_of[shortest] = PD_UNMATCHED;
       flip_path(self, target);
-      return;
+      return true;
     }
+    if (may_defer && source == root && tree->nearest_free > tree->nearest &&
+        is_stranded(self, root))
+      return false;
     if (tree->nearest_free <= self->radius) {
       const int target = PD_DISPATCH(pd_locate)(tree->key, tree->busy, tree->nearest_free);
       tree->busy[target] = INFINITY;
       flip_path(self, target);
-      return;
+      return true;
     }
     const int target = PD_DISPATCH(pd_locate)(tree->key, tree->seen, tree->nearest);
     tree->seen[target] = INFINITY;
     source = self->source_of[target];
   }
+  return true;
+}
+
+/* Where a cluster has moved far, all its points are stranded and want the same few targets. Taken
+ * as they come, each would have to displace most of those before it. So those with the least choice
+ * go first. */
+static void add_sources(cover *self) {
+  const double *const diagonal = self->sources->diagonal;
+  pd_keyed *const deferred = PD_NEW(self->work, pd_keyed, self->sources->count);
+  size_t count = 0;
+  for (int i = 0; i < self->sources->count && diagonal[i] > self->radius && self->budget >= 0; i++)
+    if (self->target_of[i] == PD_UNMATCHED && !add_source(self, i, true))
+      deferred[count++] = (pd_keyed){~pd_key(self->tree.nearest), (uint64_t)i};
+  pd_sort(self->work, deferred, count);
+  for (size_t k = 0; k < count && self->budget >= 0; k++)
+    if (diagonal[deferred[k].item] > self->radius)
+      add_source(self, (int)deferred[k].item, false);
 }
 
 /* Starts from the pairs in `source_of`, which it changes, and raises `radius` as far as is needed.
@@ -82,9 +117,7 @@ static bool cover_sources(pd_work *work, const pd_cost *cost, const pd_side *sou
       target_of[source_of[j]] = j;
       self.tree.busy[j] = INFINITY;
     }
-  for (int i = 0; i < sources->count && sources->diagonal[i] > self.radius && self.budget >= 0; i++)
-    if (target_of[i] == PD_UNMATCHED)
-      add_source(&self, i);
+  add_sources(&self);
   *radius = self.radius;
   return self.budget >= 0;
 }
@@ -106,7 +139,8 @@ static void read_links(const pd_link *links, const pd_side *sources, const pd_si
 /* Both covers by way of the index. The second starts from the pairs of the first. */
 static double cover_large(pd_work *work, const pd_cost *cost, const pd_points *x,
                           const pd_points *y, double radius, int *forth, int *back) {
-  pd_side a = pd_new_side(work, x, cost, PD_INDEXED), b = pd_new_side(work, y, cost, PD_INDEXED);
+  pd_side a = pd_new_side(work, x, cost, PD_INDEXED, NULL),
+          b = pd_new_side(work, y, cost, PD_INDEXED, NULL);
   pd_link *const from_a = diagonal_links(work, &a), *const from_b = diagonal_links(work, &b);
   radius = pd_search_threshold(work, cost, &b, &a, radius, from_b);
   for (int j = 0; j < b.count; j++)
@@ -138,7 +172,7 @@ double pd_bottleneck(pd_work *work, const pd_points *x, const pd_points *y, doub
   const size_t mark = pd_mark(work);
   pd_cost cost = pd_new_cost(1, norm, 1);
   cost.is_scaled = false;
-  const pd_side a = pd_new_side(work, x, &cost, 0), b = pd_new_side(work, y, &cost, 0);
+  const pd_side a = pd_new_side(work, x, &cost, 0, NULL), b = pd_new_side(work, y, &cost, 0, NULL);
   int *const forth = partner ? partner : PD_NEW(work, int, x->count);
   int *const back = PD_NEW(work, int, y->count);
   int *const owner = PD_NEW(work, int, y->count);

@@ -1,5 +1,5 @@
 /* Costs from one point to a vector of points or boxes, and what the other kernels share. */
-#include "distance/side.h"
+#include "distance/planes.h"
 #include "simd/logarithm.h"
 
 #include <float.h>
@@ -130,6 +130,27 @@ PD_INLINE vd distance_to_boxes(const distance_probe *probe, const pd_boxes *boxe
   return distance_cost(probe, vd_max(across, vd_set(0)), vd_max(up, vd_set(0)));
 }
 
+/* At most the cost plus the plane's height at any point inside, or NaN. That sum f is convex, and
+ * the centre c lies midway between a point z and another of the box. So f(z) >= 2 f(c) - max f, and
+ * the maximum is at a corner. */
+PD_INLINE vd distance_over_planes(const distance_probe *probe, const pd_boxes *boxes, int start) {
+  const vd left = vd_load(boxes->low_birth + start) - probe->birth;
+  const vd right = vd_load(boxes->high_birth + start) - probe->birth;
+  const vd bottom = vd_load(boxes->low_death + start) - probe->death;
+  const vd top = vd_load(boxes->high_death + start) - probe->death;
+  const vd across = vd_load(boxes->birth_rise + start), up = vd_load(boxes->death_rise + start);
+  const vd on_left = vd_max(distance_cost(probe, vd_abs(left), vd_abs(bottom)),
+                            distance_cost(probe, vd_abs(left), vd_abs(top)) + up);
+  const vd on_right = vd_max(distance_cost(probe, vd_abs(right), vd_abs(bottom)),
+                             distance_cost(probe, vd_abs(right), vd_abs(top)) + up);
+  const vd highest = vd_max(on_left, on_right + across);
+  /* Costs stop growing near overflow, and so stop being convex. */
+  const vd centre =
+      vd_min(distance_cost(probe, vd_abs(left + right) * 0.5, vd_abs(bottom + top) * 0.5),
+             vd_set(PD_PROHIBITIVE));
+  return 2 * centre + across + up - highest * (1 + PD_PLANE_MARGIN) + vd_load(boxes->base + start);
+}
+
 /* Lower bounds on cost plus weight in PD_FAN boxes. */
 PD_INLINE void distance_bounds(const distance_probe *probe, const pd_boxes *boxes, int start,
                                double *bounds) {
@@ -137,6 +158,9 @@ PD_INLINE void distance_bounds(const distance_probe *probe, const pd_boxes *boxe
   for (int k = 0; k < PD_FAN; k += VD)
     vd_store(bounds + k,
              distance_to_boxes(probe, boxes, start + k) + vd_load(boxes->weight + start + k));
+  for (int k = 0; boxes->base && k < PD_FAN; k += VD)
+    vd_store(bounds + k,
+             vd_max(distance_over_planes(probe, boxes, start + k), vd_load(bounds + k)));
 }
 
 PD_KERNEL(void, pd_length_costs)(const pd_cost *cost, double *values, int count) {

@@ -15,7 +15,8 @@ const pd_budgets pd_usual_budgets = {.most_on_a_line = 400000,
                                      .cold = 1,
                                      .sampled = 1,
                                      .warm = 1,
-                                     .paths = 1};
+                                     .paths = 1,
+                                     .nearby = 1};
 
 static bool comes_first(const pd_points *x, const pd_points *y) {
   if (x->count != y->count)

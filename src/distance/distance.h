@@ -37,6 +37,7 @@ typedef struct {
   /* Factors on the usual work of the Hungarian method from each start (see assignment.c), and of
    * the bottleneck's augmenting paths. */
   double cold, sampled, warm, paths;
+  double nearby; /* a factor on how much mass may move far before the index is fitted to that */
 } pd_budgets;
 
 extern const pd_budgets pd_usual_budgets;
@@ -48,7 +49,8 @@ enum {
   PD_AUCTION = 8,
   PD_INDEX = 16,
   PD_PATHS = 32,
-  PD_THRESHOLD = 64
+  PD_THRESHOLD = 64,
+  PD_PLANES = 128
 };
 
 typedef struct {

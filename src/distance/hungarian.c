@@ -8,25 +8,24 @@
  * index only in the boxes that could shorten the path. Linear memory; cubic time at worst. */
 #include "distance/hungarian.h"
 
+#include "distance/flows.h"
+#include "distance/frontier.h"
+
 #include <float.h>
 #include <string.h>
 
 /* GROWTH is the factor by which a search's radius or patience grows when it was too small. */
 enum { NONE = -1, GROWTH = 16 };
 
-/* A search's radius follows the longest of the recent paths. */
-static const double RADIUS_MARGIN = 4, RADIUS_DECAY = 0.95, LEAST_RADIUS = 1e-3;
+/* A search's radius follows the longest of the recent paths. Its floor is a share of the largest
+ * dual, and a small one: where mass moves far, the slacks that matter are tiny beside the duals. */
+static const double RADIUS_MARGIN = 4, RADIUS_DECAY = 0.95, LEAST_RADIUS = 1e-9;
 
 /* The share of its budget that a pass may use from the start. The rest comes as it gets on. */
 static const double EARLY_SHARE = 0.05;
 
 /* Path lengths that differ by less than this share of the largest dual are tied. */
 static const double TIE = 0x1p-50;
-
-/* Copies of a source that are matched to one target. Each target has a list of its flows. */
-typedef struct {
-  int source, amount, next;
-} flow;
 
 typedef struct {
   int point;
@@ -39,8 +38,7 @@ typedef struct {
   const pd_cost *cost;
   pd_side *sources, *targets;
   int *source_spare, *target_spare; /* copies that are not matched to a point */
-  flow *flows;
-  int *first_flow, unused_flow, flow_count;
+  pd_flows flows;
   int *via_target, *via_flow; /* how the search came to each source; via_target is NONE if not */
   visit *scanned, *settled;   /* sources and targets */
   int scanned_count, settled_count;
@@ -51,76 +49,6 @@ typedef struct {
   pd_effort *effort;
   unsigned steps;
 } pass;
-
-static void fill(double *values, int count, double value) {
-  for (int k = 0; k < count; k++)
-    values[k] = value;
-}
-
-static pd_frontier new_frontier(pd_work *work, const pd_side *targets, const int *spare) {
-  const int leaves = pd_fans(targets->count), size = leaves * PD_FAN;
-  pd_frontier frontier = {.key = PD_NEW_ZERO(work, double, 2 * (size_t)size),
-                          .has_spare = PD_NEW_ZERO(work, uint32_t, leaves)};
-  frontier.from = frontier.key + size;
-  fill(frontier.key, size, INFINITY);
-  for (int j = 0; j < targets->count; j++)
-    frontier.has_spare[j / PD_FAN] |= (uint32_t)(spare[j] > 0) << j % PD_FAN;
-  if (targets->groups) {
-    const int boxes = (targets->groups + pd_fans(targets->groups)) * PD_FAN;
-    frontier.leaf_key = PD_NEW(work, double, boxes);
-    frontier.group_key = frontier.leaf_key + targets->groups * PD_FAN;
-    fill(frontier.leaf_key, boxes, INFINITY);
-    frontier.touched = PD_NEW(work, int, leaves + 1);
-    frontier.is_touched = PD_NEW_ZERO(work, bool, leaves);
-  }
-  return frontier;
-}
-
-static inline void clear_leaf(double *keys) {
-  PD_UNROLL
-  for (int k = 0; k < PD_FAN; k++)
-    keys[k] = INFINITY;
-}
-
-static void clear_frontier(pd_frontier *frontier, const pd_side *targets) {
-  for (int leaf = 0; !targets->groups && leaf < pd_fans(targets->count); leaf++)
-    clear_leaf(frontier->key + leaf * PD_FAN);
-  while (frontier->touched_count) {
-    const int leaf = frontier->touched[--frontier->touched_count];
-    clear_leaf(frontier->key + leaf * PD_FAN);
-    frontier->leaf_key[leaf] = frontier->group_key[leaf / PD_FAN] = INFINITY;
-    frontier->is_touched[leaf] = false;
-  }
-}
-
-static void add_flow(pass *self, int source, int target, int amount) {
-  int f = self->first_flow[target];
-  while (f != NONE && self->flows[f].source != source)
-    f = self->flows[f].next;
-  if (f != NONE) {
-    self->flows[f].amount += amount;
-    return;
-  }
-  f = self->unused_flow;
-  if (f == NONE)
-    f = self->flow_count++;
-  else
-    self->unused_flow = self->flows[f].next;
-  self->flows[f] = (flow){source, amount, self->first_flow[target]};
-  self->first_flow[target] = f;
-}
-
-static void reduce_flow(pass *self, int f, int target, int amount) {
-  self->flows[f].amount -= amount;
-  if (self->flows[f].amount)
-    return;
-  int *link = &self->first_flow[target];
-  while (*link != f)
-    link = &self->flows[*link].next;
-  *link = self->flows[f].next;
-  self->flows[f].next = self->unused_flow;
-  self->unused_flow = f;
-}
 
 static void scan_source(pass *self, int source, double length) {
   const pd_side *const sources = self->sources;
@@ -163,8 +91,8 @@ static bool search(pass *self, int root, double patience) {
     self->settled[self->settled_count++] = (visit){j, length, targets->weight[j]};
     targets->weight[j] = INFINITY;
     PD_DISPATCH(pd_settle)(targets, frontier, j);
-    for (int f = self->first_flow[j]; f != NONE; f = self->flows[f].next) {
-      const int source = self->flows[f].source;
+    for (int f = self->flows.first[j]; f != PD_NO_FLOW; f = self->flows.all[f].next) {
+      const int source = self->flows.all[f].source;
       if (self->via_target[source] != NONE)
         continue;
       self->via_target[source] = j;
@@ -185,13 +113,13 @@ static void augment(pass *self, int root) {
   if (end != NONE && self->target_spare[end] < amount)
     amount = self->target_spare[end];
   for (int i = last; i != root && amount > 1; i = (int)frontier->from[self->via_target[i]])
-    if (self->flows[self->via_flow[i]].amount < amount)
-      amount = self->flows[self->via_flow[i]].amount;
+    if (self->flows.all[self->via_flow[i]].amount < amount)
+      amount = self->flows.all[self->via_flow[i]].amount;
   for (int i = last; i != root;) {
     const int j = self->via_target[i];
-    reduce_flow(self, self->via_flow[i], j, amount);
+    pd_reduce_flow(&self->flows, self->via_flow[i], j, amount);
     i = (int)frontier->from[j];
-    add_flow(self, i, j, amount);
+    pd_add_flow(&self->flows, i, j, amount);
   }
   self->source_spare[root] -= amount;
   if (end == NONE) {
@@ -199,7 +127,7 @@ static void augment(pass *self, int root) {
     self->sources->weight[last] = -self->sources->diagonal[last];
     return;
   }
-  add_flow(self, last, end, amount);
+  pd_add_flow(&self->flows, last, end, amount);
   self->target_spare[end] -= amount;
   if (!self->target_spare[end])
     frontier->has_spare[end / PD_FAN] &= ~((uint32_t)1 << end % PD_FAN);
@@ -232,7 +160,7 @@ static bool send(pass *self, int root, double patience) {
   }
   for (int k = 0; k < self->scanned_count; k++)
     self->via_target[self->scanned[k].point] = NONE;
-  clear_frontier(&self->frontier, self->targets);
+  pd_clear_frontier(&self->frontier, self->targets);
   self->scans += self->scanned_count;
   return finished;
 }
@@ -263,7 +191,7 @@ static int list_waiting(const pass *self, int *queue) {
  * steeply that its start tells whether it will keep within the budget. */
 static bool send_all(pass *self, bool is_first) {
   const bool indexed = self->targets->groups;
-  self->frontier = new_frontier(self->work, self->targets, self->target_spare);
+  self->frontier = pd_new_frontier(self->work, self->targets, self->target_spare);
   self->radius = INFINITY;
   pd_weigh_boxes(self->targets);
   int *const queue = PD_NEW(self->work, int, self->sources->count);
@@ -295,16 +223,8 @@ static void turn_round(pass *self) {
   self->targets = old.sources;
   self->source_spare = old.target_spare;
   self->target_spare = old.source_spare;
-  self->first_flow = old.via_flow;
-  self->via_flow = old.first_flow;
-  memset(self->first_flow, NONE, (size_t)self->targets->count * sizeof(int));
-  for (int j = 0; j < old.targets->count; j++)
-    for (int f = old.first_flow[j], next; f != NONE; f = next) {
-      const int i = self->flows[f].source;
-      next = self->flows[f].next;
-      self->flows[f] = (flow){j, self->flows[f].amount, self->first_flow[i]};
-      self->first_flow[i] = f;
-    }
+  self->via_flow = old.flows.first;
+  pd_reverse_flows(&self->flows, old.sources->count, old.targets->count, old.via_flow);
 }
 
 /* The targets are x by now. Spends the sources' counts of spare copies. */
@@ -312,8 +232,8 @@ static void list_partners(pass *self, int *partner) {
   const pd_side *const x = self->targets, *const y = self->sources;
   for (int i = 0; i < x->count; i++) {
     int *next = partner + x->first[i];
-    for (int f = self->first_flow[i]; f != NONE; f = self->flows[f].next)
-      for (int copy = 0, j = self->flows[f].source; copy < self->flows[f].amount; copy++)
+    for (int f = self->flows.first[i]; f != PD_NO_FLOW; f = self->flows.all[f].next)
+      for (int copy = 0, j = self->flows.all[f].source; copy < self->flows.all[f].amount; copy++)
         *next++ = y->first[j] + self->source_spare[j]++;
     for (int copy = 0; copy < self->target_spare[i]; copy++)
       *next++ = PD_UNMATCHED;
@@ -328,20 +248,20 @@ bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, co
   self.source_spare = memcpy(integers, x->copies, (size_t)x->count * sizeof(int));
   self.target_spare = memcpy(integers + size, y->copies, (size_t)y->count * sizeof(int));
   self.via_flow = integers + 2 * size;
-  self.first_flow = memset(integers + 3 * size, NONE, 2 * size * sizeof(int));
-  self.via_target = integers + 4 * size;
-  self.unused_flow = NONE;
+  self.flows.first = memset(integers + 3 * size, PD_NO_FLOW, size * sizeof(int));
+  self.via_target = memset(integers + 4 * size, NONE, size * sizeof(int));
+  self.flows.unused = PD_NO_FLOW;
   self.scanned = PD_NEW(work, visit, 2 * size);
   self.settled = self.scanned + size;
   size_t copies = 0;
   for (int i = 0; i < x->count; i++)
     copies += (size_t)x->copies[i];
-  self.flows = PD_NEW(work, flow, copies);
+  self.flows.all = PD_NEW(work, pd_flow, copies);
   for (int i = 0; mate && i < x->count; i++) {
     self.largest_dual = pd_larger(fabs(x->weight[i]), self.largest_dual);
     if (mate[i] == PD_UNMATCHED)
       continue;
-    add_flow(&self, i, mate[i], 1);
+    pd_add_flow(&self.flows, i, mate[i], 1);
     self.source_spare[i] = self.target_spare[mate[i]] = 0;
   }
 

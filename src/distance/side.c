@@ -4,6 +4,7 @@
 #include "distance/side.h"
 
 #include "core/sort.h"
+#include "distance/planes.h"
 
 #include <float.h>
 
@@ -14,12 +15,31 @@ pd_cost pd_new_cost(double p, double norm, double scale) {
   return (pd_cost){form, p, norm, scale, 1 / scale, invertible};
 }
 
+/* A cell is skewed if no more than one in SKEWED of its points lie to one side of its middle. No
+ * part is smaller than about one in MOST_UNEVEN, which bounds the depth of the tree. */
+enum { SKEWED = 8, MOST_UNEVEN = 32 };
+
 /* The same items in order of birth and in order of death. */
 typedef struct {
-  const double *value[2];
+  const double *value[2], *lean;
   int *order[2], *scratch;
-  bool *is_low;
+  bool *is_low, tails_apart;
 } sorted_twice;
+
+/* Where to cut `count` items, sorted by `value`, into whole units: at the median, or with
+ * `tails_apart` near the middle of a skewed cell. */
+static int cut_position(const double *value, const int *items, int count, int unit,
+                        bool tails_apart) {
+  const double middle = value[items[0]] / 2 + value[items[count - 1]] / 2;
+  const int units = (count + unit - 1) / unit;
+  int low = 1;
+  while (low < units - 1 && value[items[low * unit + unit / 2]] < middle)
+    low++;
+  if (!tails_apart || (low > units / SKEWED && units - low > units / SKEWED))
+    return units / 2 * unit;
+  const int fewest = units / MOST_UNEVEN;
+  return unit * (low < fewest ? fewest : low > units - fewest ? units - fewest : low);
+}
 
 static void split_cell(pd_work *work, const sorted_twice *cell, int start, int end) {
   const int count = end - start, unit = count > PD_FAN * PD_FAN ? PD_FAN * PD_FAN : PD_FAN;
@@ -31,9 +51,14 @@ static void split_cell(pd_work *work, const sorted_twice *cell, int start, int e
   for (int axis = 0; axis < 2; axis++)
     extent[axis] =
         cell->value[axis][cell->order[axis][end - 1]] - cell->value[axis][cell->order[axis][start]];
-  const int *const along = cell->order[extent[1] > extent[0]];
-  int *const across = cell->order[extent[1] <= extent[0]];
-  const int middle = start + (count + unit - 1) / unit / 2 * unit;
+  double lean = 0;
+  for (int k = start; cell->lean && k < end; k++)
+    lean += cell->lean[cell->order[0][k]];
+  const int longer = extent[1] + lean / count > extent[0];
+  const int *const along = cell->order[longer];
+  int *const across = cell->order[!longer];
+  const int middle =
+      start + cut_position(cell->value[longer], along + start, count, unit, cell->tails_apart);
   for (int k = start; k < end; k++)
     cell->is_low[along[k]] = k < middle;
   for (int k = start, low = start, high = middle; k < end; k++) {
@@ -47,12 +72,15 @@ static void split_cell(pd_work *work, const sorted_twice *cell, int start, int e
   split_cell(work, cell, middle, end);
 }
 
-static void order_in_space(pd_work *work, const pd_points *points, int *items, int count) {
+static void order_in_space(pd_work *work, const pd_points *points, const double *lean,
+                           bool tails_apart, int *items, int count) {
   const size_t mark = pd_mark(work);
   const sorted_twice cell = {{points->birth, points->death},
+                             lean,
                              {PD_NEW(work, int, count), PD_NEW(work, int, count)},
                              PD_NEW(work, int, count),
-                             PD_NEW(work, bool, points->count)};
+                             PD_NEW(work, bool, points->count),
+                             tails_apart};
   pd_keyed *const entries = PD_NEW(work, pd_keyed, count);
   for (int axis = 0; axis < 2; axis++) {
     for (int k = 0; k < count; k++)
@@ -80,7 +108,7 @@ static pd_boxes enclose(pd_work *work, const pd_boxes *inner, int count) {
   const size_t size = (size_t)pd_fans(pd_fans(count)) * PD_FAN;
   double *const values = PD_NEW_ZERO(work, double, 5 * size);
   const pd_boxes boxes = {values, values + size, values + 2 * size, values + 3 * size,
-                          values + 4 * size};
+                          .weight = values + 4 * size};
   fan_extremes(inner->low_birth, count, 1, boxes.low_birth);
   fan_extremes(inner->high_birth, count, -1, boxes.high_birth);
   fan_extremes(inner->low_death, count, 1, boxes.low_death);
@@ -95,9 +123,11 @@ void pd_weigh_boxes(pd_side *side) {
     return;
   fan_extremes(side->weight, side->count, 1, side->leaf.weight);
   fan_extremes(side->leaf.weight, pd_fans(side->count), 1, side->group.weight);
+  pd_fit_planes(side);
 }
 
-pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost, int options) {
+pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost, int options,
+                    const double *lean) {
   const bool merge = options & PD_MERGE_REPEATS;
   pd_side side = {.first = PD_NEW(work, int, 2 * (size_t)points->count)};
   side.copies = side.first + points->count;
@@ -105,7 +135,7 @@ pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost,
     if (!merge || i == 0 || !pd_repeats_previous(points, i))
       side.first[side.count++] = i;
   if (options & PD_INDEXED)
-    order_in_space(work, points, side.first, side.count);
+    order_in_space(work, points, lean, options & PD_TAILS_APART, side.first, side.count);
 
   const size_t size = (size_t)pd_fans(side.count) * PD_FAN;
   side.birth = PD_NEW_ZERO(work, double, 4 * size);
@@ -128,7 +158,8 @@ pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost,
   PD_DISPATCH(pd_length_costs)(cost, side.diagonal, side.count);
 
   if (options & PD_INDEXED) {
-    const pd_boxes singles = {side.birth, side.birth, side.death, side.death, side.weight};
+    const pd_boxes singles = {side.birth, side.birth, side.death, side.death,
+                              .weight = side.weight};
     side.groups = pd_fans(pd_fans(side.count));
     side.leaf = enclose(work, &singles, side.count);
     side.group = enclose(work, &side.leaf, pd_fans(side.count));

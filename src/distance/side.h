@@ -19,6 +19,9 @@ typedef struct {
   bool is_scaled; /* the lengths that matter can be multiplied by inverse_scale and squared */
 } pd_cost;
 
+/* No optimal matching comes near this cost, and sums of it stay finite. */
+#define PD_PROHIBITIVE 1e100
+
 pd_cost pd_new_cost(double p, double norm, double scale);
 
 /* The index has two levels of boxes: PD_FAN points make a leaf and PD_FAN leaves a group. */
@@ -27,6 +30,9 @@ enum { PD_FAN = 32, PD_WIDEST_VECTOR = 8 };
 typedef struct {
   double *low_birth, *high_birth, *low_death, *high_death;
   double *weight; /* at most the least weight inside */
+  /* NULL, or a plane below the weights: its height at the low corner, and its rise along each edge.
+   */
+  double *base, *birth_rise, *death_rise;
 } pd_boxes;
 
 /* The arrays of doubles are padded to whole leaves, with infinite weights. */
@@ -45,10 +51,17 @@ static inline int pd_fans(int count) {
   return (count + PD_FAN - 1) / PD_FAN;
 }
 
-enum { PD_MERGE_REPEATS = 1, PD_INDEXED = 2 };
+/* PD_TAILS_APART keeps far points out of the boxes of dense parts. As duals their weights are huge,
+ * and every search would open those boxes. */
+enum { PD_MERGE_REPEATS = 1, PD_INDEXED = 2, PD_TAILS_APART = 4 };
 
-/* The weights start at 0. Without PD_INDEXED the points keep their order. */
-pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost, int options);
+/* The weights start at 0. Without PD_INDEXED the points keep their order.
+ *
+ * `lean` is NULL, or estimates for each point how much farther it moves in death than in birth.
+ * Under the sup norm its cost is flat over that width of births, so the index makes its boxes that
+ * much wider than tall. Only the mean over a box matters. */
+pd_side pd_new_side(pd_work *work, const pd_points *points, const pd_cost *cost, int options,
+                    const double *lean);
 
 /* The largest of `largest` and the absolute weights. */
 double pd_largest_weight(const pd_side *side, double largest);

@@ -105,7 +105,8 @@ static pd_budgets read_budgets(SEXP given) {
                       budget_or(given, "cold", usual.cold),
                       budget_or(given, "sampled", usual.sampled),
                       budget_or(given, "warm", usual.warm),
-                      budget_or(given, "paths", usual.paths)};
+                      budget_or(given, "paths", usual.paths),
+                      budget_or(given, "nearby", usual.nearby)};
 }
 
 /* The pairs, costliest first, with the distance and the bits of the solvers that found them. */

@@ -134,7 +134,7 @@ agrees <- function(got, wanted, tolerance = 1e-10) {
 
 # The bits of the solvers, as in src/distance/distance.h.
 solver_bits <- c(alignment = 1, cold = 2, sampled = 4, auction = 8, index = 16, paths = 32,
-                 threshold = 64)
+                 threshold = 64, planes = 128)
 
 # The distance under `budgets`, a list of those that are not as usual, and the solvers that gave it.
 solve_under <- function(budgets, x, y, p, norm = Inf) {

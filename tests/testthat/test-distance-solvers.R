@@ -4,7 +4,8 @@ wasserstein_paths <- list(
   cold = unaligned(cold = Inf),
   "cold index" = unaligned(cold = Inf, most_without_index = 0),
   sampled = unaligned(cold = 0, sampled = Inf),
-  "sampled index" = unaligned(cold = 0, sampled = Inf, most_without_index = 0),
+  "sampled index" = unaligned(cold = 0, sampled = Inf, most_without_index = 0, nearby = Inf),
+  "sampled index planes" = unaligned(cold = 0, sampled = Inf, most_without_index = 0, nearby = 0),
   auction = unaligned(cold = 0, sampled = 0),
   auction = unaligned(cold = 0, sampled = 0, warm = 0)
 )
@@ -71,7 +72,7 @@ test_that("shifted clusters and rounded values are solved from a sample", {
   x <- bar_kinds$cluster(900)
   y <- bar_kinds$cluster(900) + 0.5
   for (p in 1:2) {
-    expect_true(solved_by(c("sampled", "index"), NULL, list(x = x, y = y), p, Inf,
+    expect_true(solved_by(c("sampled", "index", "planes"), NULL, list(x = x, y = y), p, Inf,
                           solve_under(list(sampled = 0), x, y, p)$distance))
   }
   rounded <- lapply(c(1, 1.2), function(scale) bars(0, round(scale * rexp(30000), 2)))
@@ -80,6 +81,46 @@ test_that("shifted clusters and rounded values are solved from a sample", {
   aligned <- solve_under(list(cold = 0, sampled = 0), rounded[[1]], rounded[[2]], 2)
   expect_identical(aligned$solvers, "alignment")
   expect_true(agrees(found$distance, aligned$distance))
+})
+
+test_that("planes rule out no box that holds a better partner", {
+  for_each_simd(function() {
+    expect_property(cases = 12, function() {
+      # Several leaves in several clusters, each moved in a direction of its own.
+      moves <- matrix(rnorm(6) * 10^runif(1, -2, 1), 3)
+      pair <- lapply(list(x = 0, y = 1), function(side) {
+        part <- sample.int(3, pick(150:250), TRUE)
+        points <- pick(bar_kinds[c("spread", "line", "rounded", "many_scales")])(length(part))
+        points + cbind(10 * part, 50 * part) + side * moves[part, ]
+      })
+      p <- pick(c(1, 1.5, 2, 2, 7.5, 40))
+      norm <- random_norm()
+      unindexed <- solve_under(wasserstein_paths$cold, pair$x, pair$y, p, norm)
+      found <- solve_under(wasserstein_paths[["sampled index planes"]], pair$x, pair$y, p, norm)
+      if (p <= 2 && !"planes" %in% found$solvers) "no planes" else
+        agrees(found$distance, unindexed$distance)
+    })
+  })
+})
+
+test_that("a far cluster among noise is solved from a sample, and noise alone by the auction", {
+  withr::local_seed(1)
+  noise <- replicate(2, bar_kinds$spread(3000), simplify = FALSE)
+  expect_identical(solve_under(NULL, noise[[1]], noise[[2]], 2)$solvers, "auction")
+  pair <- list(x = rbind(noise[[1]], bar_kinds$cluster(400)),
+               y = rbind(noise[[2]], 1.2 * bar_kinds$cluster(400)))
+  expect_true(solved_by(c("sampled", "index", "planes"), NULL, pair, 2, Inf,
+                        solve_under(list(sampled = 0), pair$x, pair$y, 2)$distance))
+})
+
+test_that("the order in which a moved cluster's points are added leaves the bottleneck exact", {
+  expect_property(cases = 20, function() {
+    pair <- lapply(list(x = 1, y = runif(1, 1.05, 1.5)), function(stretch) {
+      stretch * rbind(bar_kinds$cluster(pick(20:22)), bar_kinds$spread(pick(0:5)))
+    })
+    norm <- random_norm()
+    solved_by("paths", NULL, pair, Inf, norm, twin_distance(pair$x, pair$y, Inf, norm))
+  })
 })
 
 test_that("rounding errors do not build up along the tight pairs of many repeated points", {

@@ -1,5 +1,5 @@
 /* The inner loops of the Hungarian method's searches. */
-#include "distance/hungarian.h"
+#include "distance/frontier.h"
 
 /* Relaxes the targets from `start` on, at most a leaf of them, and returns their least keys. */
 PD_INLINE vd distance_relax(const distance_probe *probe, int source, double offset,
@@ -47,12 +47,28 @@ PD_INLINE void distance_scan_all(const distance_probe *probe, int source, double
   frontier->nearest = key < frontier->limit ? distance_position(frontier->key, key) : -1;
 }
 
+/* Whether a path to some target of the leaf is shorter than `limit`. Planes let through many leaves
+ * that have none, and this costs less than relaxing them. */
+PD_INLINE bool distance_any_below(const distance_probe *probe, const pd_side *targets, int leaf,
+                                  double offset, double limit) {
+  vd least = vd_set(INFINITY);
+  PD_UNROLL_VECTORS
+  for (int k = 0; k < PD_FAN; k += VD) {
+    const int at = leaf * PD_FAN + k;
+    least = vd_min(least, distance_to_points(probe, targets->birth + at, targets->death + at) +
+                              vd_load(targets->weight + at));
+  }
+  return vd_less_bits(least + offset, vd_set(limit));
+}
+
 PD_INLINE void distance_scan_group(const distance_probe *probe, int source, double offset,
                                    const pd_side *targets, int group, pd_frontier *frontier) {
   double bounds[PD_FAN], least = frontier->group_key[group];
   distance_bounds(probe, &targets->leaf, group * PD_FAN, bounds);
   for (uint32_t near = distance_below(bounds, frontier->limit - offset); near; near &= near - 1) {
     const int leaf = group * PD_FAN + __builtin_ctz(near);
+    if (targets->leaf.base && !distance_any_below(probe, targets, leaf, offset, frontier->limit))
+      continue;
     const double key = distance_least_lane(
         distance_relax(probe, source, offset, targets, leaf * PD_FAN, PD_FAN, frontier));
     frontier->leaf_key[leaf] = key;
