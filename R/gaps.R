@@ -2,7 +2,11 @@
 #
 # Where an axis has a stretch with no point within a kernel's cut-off, the density is 0 right across
 # the grid. Cutting an even number of nodes out of that stretch changes no diagram. The points
-# between two such cuts are a "run".
+# between two such cuts are a "run". This gives one small lattice, which resamples can share. On it,
+# src/kde/islands.c spares a single estimate the empty boxes that are left between the runs.
+
+# A gap keeps twice the kernel's reach of 8.5 bandwidths, and a few nodes for rounding.
+gap_clearance <- c(bandwidths = 17, nodes = 6)
 
 # Each column in order, with only the first and last value of every stretch one `spacing` long. That
 # keeps its ends and its gaps, and is no longer than twice the axis.
@@ -23,7 +27,7 @@ close_lattice <- function(lattice, sorted) {
 # NULL for an axis with no gap to cut. Otherwise each run's lowest value, that value's `position`
 # in node steps on the shorter axis and its `start` in the data's units, and that axis's `size`.
 find_runs <- function(values, bandwidth, spacing) {
-  clearance <- 17 * bandwidth / spacing + 6
+  clearance <- gap_clearance[["bandwidths"]] * bandwidth / spacing + gap_clearance[["nodes"]]
   gaps <- (values[-1L] - values[-length(values)]) / spacing
   cuts <- which(gaps > clearance + 2)
   if (!length(cuts)) {

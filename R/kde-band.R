@@ -116,7 +116,8 @@ grid_half_width <- function(design, cloud, plan, level, draws) {
 }
 
 unit_masses <- function(design) {
-  if (is.null(design$weights)) tabulate(design$unit) else c(rowsum(design$weights, design$unit))
+  weights <- if (is.null(design$weights)) rep(1, length(design$unit)) else design$weights
+  if (has_units(design)) rowsum(weights, design$unit, reorder = FALSE) else weights
 }
 
 # The least box of a lattice that holds these `nodes`, for densities only.
