@@ -143,9 +143,11 @@ static pd_diagram diagram_of_pairs(pd_work *work, const pair_list *list,
 
 static pd_diagram cloud_diagram(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
                                 const pd_filtration *filtration) {
+  const size_t mark = pd_mark(work);
   const pd_islands islands = pd_find_islands(work, cloud, lattice);
   /* A cropped lattice can be far wider than its one island, for the sake of rows left outside. */
   if (islands.count < (lattice->crops ? 1 : 2)) {
+    pd_release(work, mark);
     double *const values = PD_NEW(work, double, pd_node_count(&lattice->shape));
     pd_kde(work, cloud, lattice, values);
     /* At the default bandwidth only long tails have a ring or a void that dies at 0. */

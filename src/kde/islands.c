@@ -130,7 +130,7 @@ static void add_island(pd_work *work, search *s, const part *whole) {
 
 /* Tries the axes in turn from `axis`. The `settled` ones before it are known to have no gap. */
 static void divide(pd_work *work, search *s, const part *whole, int axis, int settled) {
-  if (settled == s->rank) {
+  if (settled >= s->rank) {
     add_island(work, s, whole);
     return;
   }
@@ -193,6 +193,7 @@ void pd_kde_by_islands(pd_work *work, const pd_cloud *cloud, const kde_lattice *
   const size_t mark = pd_mark(work);
   const pd_islands islands = pd_find_islands(work, cloud, lattice);
   if (islands.count < 2) {
+    pd_release(work, mark);
     pd_kde(work, cloud, lattice, values);
   } else {
     const size_t *const size = lattice->shape.size;
