@@ -47,6 +47,22 @@ static double point_count(const pd_problem *self) {
   return (double)self->x->count + self->y->count;
 }
 
+static double longer_edge(const pd_boxes *boxes, int box) {
+  return pd_larger(boxes->high_birth[box] - boxes->low_birth[box],
+                   boxes->high_death[box] - boxes->low_death[box]);
+}
+
+/* The share of leaves that lie in a row within their group. A group is PD_FAN leaves long if they
+ * do, and the root of that if they fill the plane. */
+static double share_in_a_row(const pd_side *side) {
+  const int leaves = side->count / PD_FAN;
+  int in_a_row = 0;
+  for (int leaf = 0; leaf < leaves; leaf++)
+    in_a_row +=
+        2 * longer_edge(&side->group, leaf / PD_FAN) > PD_FAN * longer_edge(&side->leaf, leaf);
+  return leaves ? (double)in_a_row / leaves : 0;
+}
+
 /* About how many points of x have no target for several leaves around, and yet prefer one to the
  * diagonal. Clears the weights of y. */
 static double stranded_points(pd_problem *self) {
@@ -56,8 +72,7 @@ static double stranded_points(pd_problem *self) {
   int leaves = 0;
   unsigned steps = 0;
   for (int leaf = 0; leaf < a->count / PD_FAN; leaf++) {
-    const double edge = pd_larger(a->leaf.high_birth[leaf] - a->leaf.low_birth[leaf],
-                                  a->leaf.high_death[leaf] - a->leaf.low_death[leaf]);
+    const double edge = longer_edge(&a->leaf, leaf);
     const double nearest = pd_least_value(self->cost, a, leaf * PD_FAN, &self->b);
     leaves += nearest < a->diagonal[leaf * PD_FAN] &&
               nearest > pow(STRANDED_EDGES * edge / self->cost->scale, self->cost->p);
@@ -69,11 +84,13 @@ static double stranded_points(pd_problem *self) {
 /* Among many points a sample leaves longer searches than an auction does, unless mass moves far.
  * Then cost is nearly linear in place, so bids hardly tell the targets apart, and at order 1 not at
  * all. A move of the whole makes many of the cold start's searches long: about a tenth are long
- * without one. A move of a part strands its points, and the auction's time on them is quadratic. */
+ * without one. A move of a part strands its points, and the auction's time on them is quadratic.
+ * Along a curve even chance moves points past many others. */
 static bool moves_far(pd_problem *self, double long_share) {
   const double stranded = stranded_points(self), factor = self->budgets->nearby;
   return long_share >= factor * (self->cost->p == 1 ? LONG_SHARE_AT_ORDER_1 : LONG_SHARE) ||
-         stranded * stranded >= factor * STRANDED_PAIRS * point_count(self);
+         stranded * stranded >= factor * STRANDED_PAIRS * point_count(self) ||
+         share_in_a_row(&self->a) > factor / 2;
 }
 
 /* Tries the starts that merge repeats, and returns the bits of the one that succeeds, or 0. Raises

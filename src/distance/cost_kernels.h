@@ -151,6 +151,24 @@ PD_INLINE vd distance_over_planes(const distance_probe *probe, const pd_boxes *b
   return 2 * centre + across + up - highest * (1 + PD_PLANE_MARGIN) + vd_load(boxes->base + start);
 }
 
+PD_INLINE void distance_raise_in_form(pd_cost_form form, const pd_cost *cost, double birth,
+                                      double death, const pd_boxes *boxes, int start,
+                                      double *bounds) {
+  const distance_probe probe = distance_probe_at(form, cost, birth, death);
+  for (int k = 0; k < PD_FAN; k += VD)
+    vd_store(bounds + k,
+             vd_max(distance_over_planes(&probe, boxes, start + k), vd_load(bounds + k)));
+}
+
+/* Raises PD_FAN bounds to those from the planes. Inlined, it would crowd the registers of the
+ * searches that have none. */
+static __attribute__((noinline)) PD_TARGET void distance_raise_bounds(const pd_cost *cost,
+                                                                      double birth, double death,
+                                                                      const pd_boxes *boxes,
+                                                                      int start, double *bounds) {
+  DISTANCE_BY_FORM(cost, distance_raise_in_form, cost, birth, death, boxes, start, bounds);
+}
+
 /* Lower bounds on cost plus weight in PD_FAN boxes. */
 PD_INLINE void distance_bounds(const distance_probe *probe, const pd_boxes *boxes, int start,
                                double *bounds) {
@@ -158,9 +176,8 @@ PD_INLINE void distance_bounds(const distance_probe *probe, const pd_boxes *boxe
   for (int k = 0; k < PD_FAN; k += VD)
     vd_store(bounds + k,
              distance_to_boxes(probe, boxes, start + k) + vd_load(boxes->weight + start + k));
-  for (int k = 0; boxes->base && k < PD_FAN; k += VD)
-    vd_store(bounds + k,
-             vd_max(distance_over_planes(probe, boxes, start + k), vd_load(bounds + k)));
+  if (__builtin_expect(boxes->base != NULL, 0))
+    distance_raise_bounds(probe->cost, probe->birth[0], probe->death[0], boxes, start, bounds);
 }
 
 PD_KERNEL(void, pd_length_costs)(const pd_cost *cost, double *values, int count) {

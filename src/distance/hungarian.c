@@ -186,34 +186,32 @@ static int list_waiting(const pass *self, int *queue) {
   return count;
 }
 
-/* A long search leaves a large tight tree that later ones must cross, so with an index long
- * searches are put off until the short ones are done. Without one, the cost of a pass grows so
- * steeply that its start tells whether it will keep within the budget. */
-static bool send_all(pass *self, bool is_first) {
-  const bool indexed = self->targets->groups;
-  self->frontier = pd_new_frontier(self->work, self->targets, self->target_spare);
-  self->radius = INFINITY;
-  pd_weigh_boxes(self->targets);
+/* Sends the waiting sources, and returns how many of them lost patience, or NONE past the budget.
+ * Without an index, the cost of the first pass grows so steeply that its start tells whether it
+ * will keep within the budget. */
+static int send_waiting(pass *self, double patience, bool is_first) {
+  const size_t mark = pd_mark(self->work);
   int *const queue = PD_NEW(self->work, int, self->sources->count);
-  double patience = indexed ? GROWTH : INFINITY;
-  for (int waiting = list_waiting(self, queue), deferred; waiting; waiting = deferred) {
-    deferred = 0;
-    for (int k = 0; k < waiting; k++) {
-      const double done = is_first && !indexed ? (k + 1.0) / waiting : 1;
-      const double share = EARLY_SHARE + (1 - EARLY_SHARE) * done * done * done * done;
-      for (bool patient = true; patient && is_waiting(self, queue[k]);) {
-        if (self->scans > self->effort->budget * share)
-          return false;
-        patient = send(self, queue[k], patience);
-      }
-      if (is_waiting(self, queue[k]))
-        queue[deferred++] = queue[k];
-      if (is_first && patience == GROWTH)
-        self->effort->long_share = deferred / (k + 1.0);
-    }
-    patience *= GROWTH;
+  const int waiting = list_waiting(self, queue);
+  if (waiting) {
+    self->frontier = pd_new_frontier(self->work, self->targets, self->target_spare);
+    pd_weigh_boxes(self->targets);
   }
-  return true;
+  int deferred = 0;
+  for (int k = 0; k < waiting; k++) {
+    const double done = is_first && !self->targets->groups ? (k + 1.0) / waiting : 1;
+    const double share = EARLY_SHARE + (1 - EARLY_SHARE) * done * done * done * done;
+    for (bool patient = true; patient && is_waiting(self, queue[k]);) {
+      if (self->scans > self->effort->budget * share)
+        return NONE;
+      patient = send(self, queue[k], patience);
+    }
+    deferred += is_waiting(self, queue[k]);
+    if (is_first)
+      self->effort->long_share = deferred / (k + 1.0);
+  }
+  pd_release(self->work, mark);
+  return deferred;
 }
 
 /* Sources become targets and targets sources. */
@@ -225,6 +223,29 @@ static void turn_round(pass *self) {
   self->target_spare = old.source_spare;
   self->via_flow = old.flows.first;
   pd_reverse_flows(&self->flows, old.sources->count, old.targets->count, old.via_flow);
+}
+
+/* A long search leaves a large tight tree that later ones must cross, so with an index long
+ * searches are put off until the short ones are done. With `take_turns` the other side searches in
+ * between, since a path that is long to find from one end is often short from the other. Ends with
+ * x as the targets. */
+static bool send_all(pass *self, bool take_turns) {
+  const pd_side *const x = self->sources;
+  const double least = self->targets->groups ? GROWTH : INFINITY;
+  double patience[2] = {least, least};
+  bool is_done[2] = {false, false};
+  for (bool is_first = true;; is_first = false) {
+    const int side = self->sources != x;
+    const int deferred = send_waiting(self, patience[side], is_first);
+    if (deferred == NONE)
+      return false;
+    patience[side] *= GROWTH;
+    is_done[side] = deferred == 0;
+    if (side == 1 && is_done[0] && is_done[1])
+      return true;
+    if (take_turns || is_done[side])
+      turn_round(self);
+  }
 }
 
 /* The targets are x by now. Spends the sources' counts of spare copies. */
@@ -265,11 +286,9 @@ bool pd_hungarian(pd_work *work, const pd_cost *cost, pd_side *x, pd_side *y, co
     self.source_spare[i] = self.target_spare[mate[i]] = 0;
   }
 
-  bool solved = send_all(&self, true);
-  if (solved) {
-    turn_round(&self);
-    solved = send_all(&self, false);
-  }
+  self.radius = INFINITY;
+  /* Given pairs leave too few long searches for turns to pay. */
+  const bool solved = send_all(&self, !mate);
   if (solved)
     list_partners(&self, partner);
   pd_release(work, mark);

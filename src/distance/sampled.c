@@ -1,6 +1,6 @@
-/* Solves a sample of a third of the points first, and that from a sample of its own. The sample's
+/* Solves a sample of half of the points first, and that from a sample of its own. The sample's
  * duals know how the mass must move as a whole, so the searches that remain are mostly local. The
- * samples together have half as many points as the diagrams. */
+ * samples together have as many points as the diagrams. */
 #include "distance/sampled.h"
 
 #include "distance/hungarian.h"

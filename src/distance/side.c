@@ -17,7 +17,7 @@ pd_cost pd_new_cost(double p, double norm, double scale) {
 
 /* A cell is skewed if no more than one in SKEWED of its points lie to one side of its middle. No
  * part is smaller than about one in MOST_UNEVEN, which bounds the depth of the tree. */
-enum { SKEWED = 8, MOST_UNEVEN = 32 };
+enum { SKEWED = 16, MOST_UNEVEN = 32 };
 
 /* The same items in order of birth and in order of death. */
 typedef struct {

@@ -9,7 +9,7 @@
 
 #include "core/sort.h"
 
-enum { RUN = 3, DIRECTIONS = 3, BRANCHES = 4 };
+enum { RUN = 2, DIRECTIONS = 3, BRANCHES = 4 };
 
 /* The shares of birth and death in each direction. */
 static const double DIRECTION[DIRECTIONS][2] = {{1, 0}, {0, 1}, {0.5, 0.5}};

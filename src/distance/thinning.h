@@ -4,7 +4,7 @@
 
 #include "distance/points.h"
 
-/* One of every three points, in their order. */
+/* One of every two points, in their order. */
 pd_points pd_sample_points(pd_work *work, const pd_points *points);
 
 #endif

@@ -57,7 +57,7 @@ test_that("no budgets change the distance, whatever the diagrams", {
 test_that("a sample that parts long bars costs the short ones no precision", {
   withr::local_seed(1)
   small <- replicate(2, bar_kinds$cluster(20) * 1e-9, simplify = FALSE)
-  # Equal lifetimes are sorted by birth, so every third of these has no partner in the sample.
+  # The two samples keep different ones of these, which are left without their partners.
   long <- bars(1e3 * 1:6, 1e6)
   found <- solve_under(wasserstein_paths$sampled, rbind(small[[1]], long),
                        rbind(small[[2]], long[-1, ], long[1, ] + c(2^-32, 0)), 2)
@@ -109,6 +109,13 @@ test_that("a far cluster among noise is solved from a sample, and noise alone by
   expect_identical(solve_under(NULL, noise[[1]], noise[[2]], 2)$solvers, "auction")
   pair <- list(x = rbind(noise[[1]], bar_kinds$cluster(400)),
                y = rbind(noise[[2]], 1.2 * bar_kinds$cluster(400)))
+  expect_true(solved_by(c("sampled", "index", "planes"), NULL, pair, 2, Inf,
+                        solve_under(list(sampled = 0), pair$x, pair$y, 2)$distance))
+})
+
+test_that("so are points that lie almost on a line", {
+  withr::local_seed(1)
+  pair <- lapply(list(x = 1, y = 1.2), function(scale) bars(1e-3 * runif(1500), scale * rexp(1500)))
   expect_true(solved_by(c("sampled", "index", "planes"), NULL, pair, 2, Inf,
                         solve_under(list(sampled = 0), pair$x, pair$y, 2)$distance))
 })
