@@ -2,15 +2,21 @@
  * long one costs only the short one's length. */
 #include "persistence/chain.h"
 
-enum { POLL_EVERY = 1 << 17, AHEAD = 16 };
+#include "core/bits.h"
+
+enum {
+  POLL_EVERY = 1 << 17, /* generators added, or columns: some milliseconds */
+  AHEAD = 16,           /* columns, whose chains are fetched while this one is reduced */
+  FIRST_ROOM = 16       /* entries of the pool for each generator; it grows if need be */
+};
 
 pd_chains pd_new_chains(pd_work *work, size_t generators) {
-  pd_chains chains = {.work = work, .used = 1, .capacity = 16 * generators + 64};
+  pd_chains chains = {.work = work, .used = 1, .capacity = FIRST_ROOM * generators + PD_WORD};
   chains.pool = PD_NEW(work, uint32_t, chains.capacity);
   chains.pool[PD_EMPTY] = 0;
   size_t words = generators;
   do {
-    words = (words + 63) / 64;
+    words = (words + PD_WORD - 1) / PD_WORD;
     chains.level[chains.levels++] = PD_NEW_ZERO(work, uint64_t, words);
   } while (words > 1);
   return chains;
@@ -18,10 +24,10 @@ pd_chains pd_new_chains(pd_work *work, size_t generators) {
 
 static inline void toggle(const pd_chains *chains, uint32_t at) {
   uint64_t changed = 1;
-  for (int level = 0; level < chains->levels; level++, at /= 64) {
-    uint64_t *const word = &chains->level[level][at / 64];
+  for (int level = 0; level < chains->levels; level++, at /= PD_WORD) {
+    uint64_t *const word = &chains->level[level][at / PD_WORD];
     const uint64_t before = *word;
-    *word ^= changed << at % 64;
+    *word ^= changed << at % PD_WORD;
     changed = (before == 0) != (*word == 0);
   }
 }
@@ -33,7 +39,7 @@ static bool sum_is_empty(const pd_chains *chains) {
 static uint32_t highest_in_sum(const pd_chains *chains) {
   uint32_t at = 0;
   for (int level = chains->levels - 1; level >= 0; level--)
-    at = 64 * at + 63 - (uint32_t)__builtin_clzll(chains->level[level][at]);
+    at = PD_WORD * at + PD_WORD - 1 - (uint32_t)__builtin_clzll(chains->level[level][at]);
   return at;
 }
 

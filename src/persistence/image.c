@@ -20,6 +20,8 @@
 /* A rough time, from which a parallel loop decides whether threads pay. */
 static const double SECONDS_PER_CELL = 1e-8;
 
+enum { ROWS_PER_POLL = 1024 }; /* a millisecond's copying, in a cube of the largest size */
+
 typedef struct {
   const double *values; /* "never" where masked */
   pd_shape shape;       /* without axes of one cell */
@@ -69,7 +71,8 @@ static const double *framed_values(pd_work *work, const canvas *grid, const pd_s
   const double *from = grid->values;
   for (size_t z = 0; z < framed->size[2]; z++)
     for (size_t y = 0; y < framed->size[1]; y++, to += framed->size[0]) {
-      pd_poll_at(work, 64 * (z * framed->size[1] + y) + 63);
+      if ((z * framed->size[1] + y + 1) % ROWS_PER_POLL == 0)
+        pd_poll(work);
       if (y >= 1 && y <= size[1] && z >= 1 && z <= size[2]) {
         to[0] = to[size[0] + 1] = grid->never;
         memcpy(to + 1, from, size[0] * sizeof *from);

@@ -7,6 +7,10 @@
 
 static const double SECONDS_PER_NODE[] = {3e-10, 2e-9}; /* of rank 2 and 3 */
 
+/* A slab compares its halo again, so it is many halos long, and enough blocks to be worth a task.
+ */
+enum { HALOS_PER_SLAB = 6, BLOCKS_PER_SLAB = 32, BLOCKS_PER_POLL = 256 };
+
 typedef struct {
   const pd_lattice *lattice;
   pd_relief relief;
@@ -79,7 +83,7 @@ static void scan_slab(pd_work *work, size_t item, void *context) {
     if (node >= first)
       (lattice->rank == 3 ? PD_DISPATCH(pd_scan_shells)
                           : PD_DISPATCH(pd_scan_rings))(lattice, &job->relief, own, node, next);
-    if (node / PD_BLOCK % 256 == 255)
+    if (node / PD_BLOCK % BLOCKS_PER_POLL == BLOCKS_PER_POLL - 1)
       pd_poll(work);
   }
 }
@@ -98,7 +102,7 @@ pd_relief pd_find_relief(pd_work *work, const pd_lattice *lattice, bool uphill) 
   if (uphill && lattice->rank == 3)
     job.relief.lower = PD_NEW(work, uint32_t, words * PD_WORD);
   job.halo = (lattice->farthest / PD_WORD + 1) * PD_WORD;
-  job.slab = 6 * job.halo + 32 * PD_BLOCK;
+  job.slab = HALOS_PER_SLAB * job.halo + BLOCKS_PER_SLAB * PD_BLOCK;
   pd_parallel_for(work, (size_t)(lattice->count - 1) / (size_t)job.slab + 1,
                   SECONDS_PER_NODE[lattice->rank - 2] * lattice->count, scan_slab, &job);
   clear_padding(lattice, &job.relief.down);

@@ -71,7 +71,7 @@ static size_t mark_turns(pd_work *work, const double *values, size_t count, bool
     const uint64_t falls =
         (superlevel ? ~turns[word] : turns[word]) & pd_first_bits(count - 1 - word * PD_WORD);
     turns[word] = falls ^ (falls << 1 | fell);
-    fell = falls >> 63;
+    fell = falls >> (PD_WORD - 1);
     if (turns[word])
       total += (size_t)__builtin_popcountll(turns[word]);
   }

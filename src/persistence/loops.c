@@ -153,7 +153,7 @@ static void start_gradient(pd_work *work, gradient *field) {
   field->visited = PD_NEW_ZERO(work, uint64_t, nodes / PD_WORD + 1);
   field->first_slot = PD_NEW(work, uint32_t, nodes);
   field->slots = PD_NEW(work, pd_chain, (cubical ? 3 : 6) * nodes);
-  field->most_waiting = 256;
+  field->most_waiting = 256; /* to begin with: the stack grows */
   field->waiting = PD_NEW(work, face, field->most_waiting);
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/forest.h"
 
+/* A batch of arms is enough for their loads to overlap, and after ROUNDS most are at a root. */
 enum { BATCH = 64, ROUNDS = 2 };
 
 /* The ends are nodes at first, and then their basins. Once swept, they are equal if the arm was
