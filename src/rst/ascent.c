@@ -10,14 +10,35 @@
 #include <math.h>
 #include <string.h>
 
-/* Some points near a line take 60 passes to a top; past the limit there is taken to be none. */
-enum { MOST_PASSES = 200, STEPS_PER_ROUND = 16, MOST_BACKTRACKS = 10 };
+/* Some points near a line take 60 passes to a top; past the limit there is taken to be none. The
+ * rules are checked again after each round of steps, lest the climb follow their errors. */
+enum { MOST_PASSES = 200, STEPS_PER_ROUND = 16 };
+
+/* The limits on a backtrack make every try a real change, and leave it something to gain. */
+static const double LEAST_BACKTRACK = 0.05, MOST_BACKTRACK = 0.7, ARMIJO_SHARE = 0.1;
+enum { MOST_TRIES = 10 };
+
+/* Where the laws are nearly flat the information is tiny and Newton's step is wild, and one try at
+ * its end can cost a thousand passes. So a step's swing is limited: at first to the way from the
+ * start to most tops, and then to a multiple of the longest swing that has succeeded. */
+static const double FIRST_RADIUS = 6, RADIUS_GROWTH = 4;
+
+/* The remote sites' own climb may cost this many passes over all the sites, about what it saves. */
+static const double KINK_EFFORT = 3;
 
 /* The estimate is promised within 0.03 standard errors, and those within 2%. The fine rules err by
  * a third or less of their gap from the coarse ones, which gives the first two limits. The check
- * of the rules holds for CHECKED_RANGE around the place where it was made. */
+ * of the rules holds for CHECKED_RANGE around the place where it was made. The last step may spend
+ * two thirds of the first promise, or a third of the second. */
 static const double MOST_SCATTER = 0.04, MOST_BIAS = 0.06, CHECKED_RANGE = 0.5;
 static const double MOST_STEP_ERROR = 0.02, ROUGH_STEP_ERROR = 0.3, LAST_DRIFT = 0.007;
+
+/* The gaps that keep the log likelihood to a few tenths, or to 1e-4 a point if that is more. */
+static const double MOST_LOGLIK_GAP = 1.5, LOGLIK_GAP_PER_POINT = 4e-4;
+
+/* The drift is of order 1 / sqrt(n) for a smooth likelihood of n points, so under this share of
+ * that it is taken as luck. */
+static const double LEAST_DRIFT = 0.7;
 
 /* The coarse rules miss up to this much of a point's log likelihood or standardised score, and move
  * with the coefficients. So a smaller loss does not show that a step went downhill. */
@@ -36,6 +57,10 @@ typedef struct {
 
 static double point_count(const ascent *climb) {
   return (double)climb->likelihood->model->sites.points;
+}
+
+static bool has_remote_sites(const ascent *climb) {
+  return climb->likelihood->ordinary < climb->likelihood->model->sites.count;
 }
 
 /* How much a step changes the energies within a typical point's law. */
@@ -65,20 +90,25 @@ static bool evaluate(ascent *climb, rst_iterate *at, bool fine) {
   return false;
 }
 
-/* Makes the trial, which lies `length` standard errors on, the current iterate. The drift is of
- * order 1 / sqrt(n) for a smooth likelihood of n points, so a smaller one is taken as luck. Over
- * the shortest steps the standard errors change with the rules, more than with the length. */
-static void advance(ascent *climb, double length) {
-  rst_iterate *const before = climb->now, *const after = climb->trial;
-  const int varied = climb->options->k + (before->step.alpha_free && after->step.alpha_free);
+/* The largest relative change of a standard error, each given the coefficients after it. */
+static double change_of_errors(const ascent *climb) {
+  const rst_step *const before = &climb->now->step, *const after = &climb->trial->step;
+  const int varied = climb->options->k + (before->alpha_free && after->alpha_free);
   double change = 0;
   for (int j = 0; j < varied; j++) {
-    const double ratio =
-        after->step.factor.lower[rst_pair(j, j)] / before->step.factor.lower[rst_pair(j, j)];
+    const double ratio = after->factor.lower[rst_pair(j, j)] / before->factor.lower[rst_pair(j, j)];
     change = rst_max(change, rst_max(ratio, 1 / ratio) - 1);
   }
-  climb->drift = rst_max(change / rst_max(length, MOST_STEP_ERROR), 0.7 / sqrt(point_count(climb)));
-  climb->now = after;
+  return change;
+}
+
+/* Makes the trial, which lies `length` standard errors on, the current iterate. Over the shortest
+ * steps the standard errors change with the rules, more than with the length. */
+static void advance(ascent *climb, double length) {
+  climb->drift = rst_max(change_of_errors(climb) / rst_max(length, MOST_STEP_ERROR),
+                         LEAST_DRIFT / sqrt(point_count(climb)));
+  rst_iterate *const before = climb->now;
+  climb->now = climb->trial;
   climb->trial = before;
 }
 
@@ -91,47 +121,43 @@ static bool near_top(const ascent *climb) {
   return climb->now->step.length < CHECKED_RANGE && step_error(climb) < MOST_STEP_ERROR;
 }
 
-/* Where to try next, as a share of a step that went too far. The slope's secant suits a parabola.
- * The meeting of the two ends' tangents suits a kink, but needs a `gain` that is not NaN. The
- * limits make every try a real change. */
-static double backtrack(double slope, double end_slope, double gain) {
-  const double secant = slope / (slope - end_slope);
-  const double meeting = (gain - end_slope) / (slope - end_slope);
-  const double share = isnan(gain) ? secant : rst_min(meeting, rst_max(secant, 0.8 * meeting));
-  return rst_min(0.7, rst_max(0.05, share));
+/* Where to try next, as a share of a step that went too far: where the tangents at its two ends
+ * meet, which finds a kink at once. A short step's `gain` is lost in the rules' errors, and the
+ * slope's secant serves instead. */
+static double backtrack(double slope, double end_slope, double gain, bool is_long) {
+  const double share = (is_long ? gain - end_slope : slope) / (slope - end_slope);
+  return rst_min(MOST_BACKTRACK, rst_max(LEAST_BACKTRACK, share));
 }
 
-/* Searches along `step`. A try is taken if the slope at its end shows that it is not far past the
- * top, or if it is long and gains a tenth of what its slope promised (Armijo's rule).
- *
- * Where the laws are nearly flat the information is tiny and Newton's step is wild, and one try at
- * its end can cost a thousand passes. So the swing may only grow fourfold from step to step. */
+/* Searches along `step`. A try is taken if the slope at its end has not turned to half of that at
+ * its start, which on a parabola keeps three quarters of the best gain. Past a kink it always has,
+ * so a long try is also taken if it gains enough of what its slope promised (Armijo's rule). */
 static bool search_line(ascent *climb, const rst_step *step, bool fine, int terms) {
   const rst_iterate *const now = climb->now;
   rst_iterate *const trial = climb->trial;
   const int known = now->setting.terms;
   const double slope = rst_dot(now->sums.all.score, step->change, known);
   const double swing = swing_of(climb, step);
-  const bool is_long = step->length > CHECKED_RANGE;
   double share =
       rst_min(rst_safe_share(climb->likelihood->model, &now->setting, step), climb->radius / swing);
-  for (int tries = 0; tries < MOST_BACKTRACKS; tries++) {
+  const bool is_long = step->length > CHECKED_RANGE;
+  for (int tries = 0; tries < MOST_TRIES; tries++) {
     trial->setting = now->setting;
     trial->setting.terms = terms;
     rst_move(climb->options, step, share, &trial->setting);
     if (!evaluate(climb, trial, fine)) {
-      share /= 4;
+      share /= RADIUS_GROWTH;
       continue;
     }
     const double end_slope = rst_dot(trial->sums.all.score, step->change, known);
     const double gain = trial->sums.all.loglik - now->sums.all.loglik;
     if ((end_slope > -slope / 2 && gain > -ROUGHNESS * point_count(climb)) ||
-        (is_long && gain > share * slope / 10)) {
-      climb->radius = tries ? 1.5 * share * swing : rst_max(climb->radius, 4 * share * swing);
+        (is_long && gain > ARMIJO_SHARE * share * slope)) {
+      climb->radius = rst_max(climb->radius, RADIUS_GROWTH * share * swing);
       advance(climb, share * step->length);
       return true;
     }
-    share *= backtrack(slope, end_slope, is_long ? gain / share : NAN);
+    share *= backtrack(slope, end_slope, gain / share, is_long);
   }
   return false;
 }
@@ -139,7 +165,7 @@ static bool search_line(ascent *climb, const rst_step *step, bool fine, int term
 /* Where a remote site's law jumps between neighbours that lie far apart, the likelihood has a kink.
  * The top is often where several kinks meet, and Newton's steps zigzag along them. But the remote
  * sites are few and the others are smooth. So the zigzag is run on the remote sites and a
- * quadratic model of the others, and the step aims at where it ends. */
+ * quadratic model of the others, and the step aims at its highest point. */
 static void aim_past_kinks(const ascent *climb, bool fine, rst_step *step) {
   const rst_iterate *const now = climb->now;
   rst_iterate pair[2] = {*now};
@@ -148,10 +174,13 @@ static void aim_past_kinks(const ascent *climb, bool fine, rst_step *step) {
   inner.now = &pair[0];
   inner.trial = &pair[1];
   inner.passes = 0;
-  while (inner.now->step.length > MOST_STEP_ERROR &&
+  double best = now->sums.all.loglik;
+  const double least_budget = climb->likelihood->budget - KINK_EFFORT * now->sums.nodes;
+  while (inner.now->step.length > MOST_STEP_ERROR && climb->likelihood->budget > least_budget &&
          search_line(&inner, &inner.now->step, fine, now->setting.terms)) {
-    if (!(inner.now->sums.all.loglik > now->sums.all.loglik))
+    if (!(inner.now->sums.all.loglik > best))
       continue;
+    best = inner.now->sums.all.loglik;
     for (int j = 0; j <= climb->options->k; j++)
       step->change[j] = inner.now->setting.beta[j] - now->setting.beta[j];
     step->alpha_free = true; /* it ends within the bounds as it is */
@@ -163,7 +192,7 @@ static void aim_past_kinks(const ascent *climb, bool fine, rst_step *step) {
 
 static bool take_step(ascent *climb, bool fine, int terms) {
   rst_step step = climb->now->step;
-  if (climb->likelihood->ordinary < climb->likelihood->model->sites.count)
+  if (has_remote_sites(climb))
     aim_past_kinks(climb, fine, &step);
   return search_line(climb, &step, fine, terms);
 }
@@ -196,8 +225,7 @@ static bool alpha_stays_zero(const ascent *climb) {
 }
 
 /* Takes the next step onto the fine rules, if it is short, and refines them. The change of rules
- * counts as a short step in itself. False if some rule is far from settling at its highest level.
- */
+ * counts as a short step in itself. */
 static bool refine(ascent *climb, rst_discrepancy *gap) {
   rst_iterate *const now = climb->now, *const trial = climb->trial;
   rst_step step = now->step;
@@ -215,7 +243,20 @@ static bool refine(ascent *climb, rst_discrepancy *gap) {
   if (!rst_find_step(climb->options, &trial->setting, &trial->sums.all, &trial->step))
     return false;
   advance(climb, rst_max(step.length, MOST_SCATTER + MOST_BIAS));
-  return gap->scatter < 10 * MOST_SCATTER;
+  return true;
+}
+
+/* A remote site's law can turn within a step far shorter than a standard error, which the drift of
+ * the steps before does not foretell. So those sites are summed at the end of the last step too. */
+static bool remote_sites_settle(ascent *climb) {
+  if (!has_remote_sites(climb))
+    return true;
+  ascent inner = *climb;
+  inner.anchor = climb->now;
+  climb->trial->setting = climb->now->setting;
+  rst_move(climb->options, &climb->now->step, 1, &climb->trial->setting);
+  return evaluate(&inner, climb->trial, true) && change_of_errors(climb) < LAST_DRIFT &&
+         climb->trial->step.length < MOST_STEP_ERROR;
 }
 
 /* Stops when the last step, which is not evaluated, would change the standard errors by less than
@@ -227,18 +268,17 @@ static bool ascend_finely(ascent *climb) {
     covered += length;
     if (covered * rst_max(1, climb->drift) > CHECKED_RANGE)
       return false;
-    if (length * climb->drift < LAST_DRIFT)
+    if (length * climb->drift < LAST_DRIFT && remote_sites_settle(climb))
       return true;
     if (!take_step(climb, true, climb->now->setting.terms))
-      return length * climb->drift < 3 * LAST_DRIFT; /* rounding stops it, within the promise */
+      break;
   }
   return false;
 }
 
-/* The log likelihood is kept to a few tenths, or to 1e-4 a point if that is more. */
 static bool rules_agree(const ascent *climb, rst_discrepancy gap) {
   return gap.bias <= MOST_BIAS && gap.scatter <= MOST_SCATTER &&
-         gap.loglik <= rst_max(1.5, point_count(climb) / 2500);
+         gap.loglik <= rst_max(MOST_LOGLIK_GAP, LOGLIK_GAP_PER_POINT * point_count(climb));
 }
 
 static bool maximise(ascent *climb) {
@@ -259,35 +299,13 @@ static bool maximise(ascent *climb) {
   return false;
 }
 
-/* The median fit to a density diagram of n points is near `limit + excess / n` from 9 points up,
- * with beta in units of the mean distance to the nearest neighbour. Only the time depends on it. */
-static rst_setting usual_fit(const rst_likelihood *likelihood, const rst_options *options) {
-  static const struct {
-    double limit, excess;
-  } ALPHA = {-0.9, 36}, BETA[] = {{2.85, -20}, {1.3, -19}, {0.5, -13}};
-  const rst_model *const model = likelihood->model;
-  const int k = model->k;
-  const double nearest = likelihood->scale[0], n = rst_max((double)model->sites.points, 9);
-  /* A density that is narrower than the neighbours' pull is what shapes the laws. */
-  const bool is_thin =
-      rst_min(model->density.axis[0].bandwidth, model->density.axis[1].bandwidth) < nearest / 2;
-  const double alpha = rst_max(ALPHA.limit + ALPHA.excess / n, is_thin);
-  rst_setting setting = {.resolution = nearest / 3};
-  for (int j = 0; j < k && j < 3; j++)
-    setting.beta[j] = (BETA[j].limit + BETA[j].excess / n) / nearest;
-  setting.beta[k] = rst_min(rst_max(alpha, options->alpha_low), options->alpha_high);
-  setting.terms = k + (setting.beta[k] > 0);
-  return setting;
-}
-
 bool rst_ascend(pd_work *work, const rst_model *model, const rst_options *options,
                 rst_iterate *top) {
-  const double first_radius = 6; /* as far as the start lies from most tops */
   rst_likelihood likelihood = rst_likelihood_of(work, model);
   rst_iterate other;
-  ascent climb = {work, options, &likelihood, .now = top, .trial = &other, .radius = first_radius};
+  ascent climb = {work, options, &likelihood, .now = top, .trial = &other, .radius = FIRST_RADIUS};
   climb.drift = 1 / sqrt(point_count(&climb));
-  top->setting = usual_fit(&likelihood, options);
+  top->setting = rst_usual_fit(&likelihood, options);
   const bool found = maximise(&climb);
   if (climb.now != top)
     *top = other;

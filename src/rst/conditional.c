@@ -19,11 +19,16 @@ static const double FLOAT_RATIO = 1e4, FLOAT_RANGE = 1e12;
 static const double LARGEST_PEAK = 20;
 enum { MOST_SHIFTS = 4 };
 
+/* The share of a law that the lowest level may integrate roughly; a quarter as much at each after.
+ */
+static const double ROUGH_SHARE = 0.01;
+
+/* The mass lies among the neighbours, or within about this share of the window from them. */
+static const double CORE_SHARE = 0.2;
+
 /* The window ends where the density has fallen by exp(-depth). That leaves out 5e-5 of a cone's
  * mass at the lowest level, and a quarter as much at each level after. */
-static double depth_at(int level) {
-  return 12.5 + 1.5 * level;
-}
+static const double LEAST_DEPTH = 12.5, DEPTH_PER_LEVEL = 1.5;
 
 static void statistics_at(const rst_model *model, const int *neighbours, size_t site, double *t) {
   double previous = 0;
@@ -63,7 +68,7 @@ static rst_point centre_integrand(const rst_model *model, const int *neighbours,
 static double energy_slack(const rst_model *model, const int *neighbours, const rst_integrand *f,
                            int level) {
   const rst_point *const site = model->sites.site;
-  double slack = depth_at(level) + rst_dot(f->beta, f->centre, f->terms);
+  double slack = LEAST_DEPTH + DEPTH_PER_LEVEL * level + rst_dot(f->beta, f->centre, f->terms);
   for (int j = 1; j < f->k; j++)
     slack += fabs(f->beta[j]) * rst_distance(site[neighbours[j]], site[neighbours[j - 1]]);
   return slack;
@@ -127,7 +132,40 @@ static void open_window(const rst_model *model, const rst_integrand *f, rst_poin
     sort_cusps(f->neighbour[axis], f->k, &span[axis]);
   }
   span[1].low = rst_max(span[1].low, -origin.at[1]);
+  /* The mean distance from the tip of a cone of that slope. */
   span[0].cusp_width = span[1].cusp_width = 2 / steepest_slope(f);
+}
+
+/* The energy of the differences at a point on an axis, less that at the origin. */
+static double energy_along(const rst_integrand *f, int axis, double at) {
+  rst_point point = {{0, 0}};
+  point.at[axis] = at;
+  double energy = 0, previous = 0;
+  for (int j = 0; j < f->k; j++) {
+    const double distance =
+        rst_distance(point, (rst_point){{f->neighbour[0][j], f->neighbour[1][j]}});
+    energy += j > 0 ? f->beta[j] * (distance - previous - f->centre[j]) : 0;
+    previous = distance;
+  }
+  return energy;
+}
+
+/* Where an outlier weakens the pull, a law is far wider than its cusps, and detail near them holds
+ * little of its mass. So the rules resolve them only down to a box of the area that is allowed to
+ * be rough. The law's own area is that of its envelope, less if the differences lower it there. */
+static void blunt_cusps(const rst_integrand *f, int level, rst_span span[2]) {
+  const double pull = fabs(f->beta[0]), cusp = span[0].cusp_width;
+  const double length[2] = {1 / (pull + span[0].ripple), 1 / (pull + span[1].ripple)};
+  const int along = length[1] > length[0];
+  double area = ROUGH_SHARE / (1 << 2 * level) * length[0] * length[1];
+  if (area <= cusp * rst_min(cusp, length[!along]))
+    return;
+  double fall = energy_along(f, along, length[along]);
+  if (along == 0) /* the half plane ends below */
+    fall = rst_min(fall, energy_along(f, along, -length[along]));
+  area *= exp(-rst_max(fall, 0));
+  for (int axis = 0; axis < 2; axis++)
+    span[axis].cusp_width = rst_max(cusp, rst_max(sqrt(area), area / length[!axis]));
 }
 
 static const float *log_density_on(pd_work *work, const rst_density *density, rst_point origin,
@@ -142,13 +180,21 @@ static const float *log_density_on(pd_work *work, const rst_density *density, rs
   return values;
 }
 
-/* The mass lies among the neighbours, or within about a fifth of the window from them. */
-static bool floats_suffice(const rst_integrand *f, const rst_span span[2], double resolution) {
-  double size = 0.2 * rst_max(span[0].high - span[0].low, span[1].high - span[1].low);
+/* False if the law needs doubles. Floats must resolve a `fine` length wherever the mass lies.
+ * Failing that, they can take d_j - d_(j-1) as (d_j^2 - d_(j-1)^2) / (d_j + d_(j-1)), which is as
+ * exact far away as near. It is nearly constant there, so its square must resolve its variance. */
+static bool choose_floats(rst_integrand *f, const rst_span span[2], double resolution) {
+  const double fine = rst_min(resolution, span[0].cusp_width);
+  double spread = 0;
   for (int j = 0; j < f->k; j++)
-    size = rst_max(size, fabs(f->neighbour[0][j]) + fabs(f->neighbour[1][j]));
-  return size < FLOAT_RATIO * rst_min(resolution, span[0].cusp_width) && size > 1 / FLOAT_RANGE &&
-         size < FLOAT_RANGE;
+    spread = rst_max(spread, fabs(f->neighbour[0][j]) + fabs(f->neighbour[1][j]));
+  const double size =
+      rst_max(spread, CORE_SHARE * rst_max(span[0].high - span[0].low, span[1].high - span[1].low));
+  if (!(size > 1 / FLOAT_RANGE && size < FLOAT_RANGE))
+    return false;
+  f->wide = !(size < FLOAT_RATIO * fine);
+  return !f->wide || (spread * spread < FLOAT_RATIO * fine * fine && fine > 1 / FLOAT_RANGE &&
+                      size * fabs(f->beta[0]) < FLOAT_RATIO);
 }
 
 /* A conditional law, summed over a window. */
@@ -174,16 +220,18 @@ static bool lay_rules(pd_work *work, const rst_model *model, const rst_setting *
   f->terms = setting->terms;
   f->beta = setting->beta;
   f->shift = 0;
+  f->wide = false;
   f->node_mass = NULL;
   q->origin = centre_integrand(model, neighbours, f);
   open_window(model, f, q->origin, energy_slack(model, neighbours, f, level), q->span);
   if (!(area_of(q->span) > 0 && area_of(q->span) < INFINITY))
     return false;
+  q->in_floats = level <= HIGHEST_FLOAT_LEVEL && choose_floats(f, q->span, setting->resolution);
+  blunt_cusps(f, level, q->span);
   for (int axis = 0; axis < 2; axis++)
     q->rule[axis] = rst_rule_on(work, &q->span[axis], level);
   if (f->terms > f->k)
     f->log_density = log_density_on(work, &model->density, q->origin, -f->centre[f->k], q->rule);
-  q->in_floats = level <= HIGHEST_FLOAT_LEVEL && floats_suffice(f, q->span, setting->resolution);
   return true;
 }
 

@@ -72,6 +72,7 @@ typedef struct {
   double neighbour[2][RST_MAX_K];
   double centre[RST_MAX_TERMS];
   double shift;
+  bool wide; /* the window dwarfs the neighbours' spread, so d_j - d_(j-1) would cancel in floats */
   const float *log_density; /* on the nodes, less its value at the origin */
   float *node_mass;         /* if not NULL, gets each node's term of the mass */
 } rst_integrand;

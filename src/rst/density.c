@@ -23,13 +23,23 @@ static const double SPACING = 0.3, FINE_RANGE = 1.5, GROWTH = 0.3, MARGIN = 12;
  * index of the knots, and is beyond any default bandwidth's. */
 static const double LONG_AXIS = 14, LONGEST_AXIS = 1e5, MERGED_CELL = 1. / 24;
 
+/* Each isolated point of a heavy tail takes some fifty knots, and large diagrams have more of them.
+ * The most on both axes make a table of 256 MB. */
+enum { SPARE_KNOTS = 2048, SITES_PER_KNOT = 64, MOST_KNOTS = 8192 };
+
+/* The share of a crest that is trusted, since the knots of the other axis may miss its top. */
+static const double CREST_SHARE = 0.9;
+
+/* A rough time, from which a parallel loop decides whether threads pay. */
+static const double SECONDS_PER_PRODUCT = 4e-11;
+
 static double spacing_at(double distance) {
   return SPACING + (distance > FINE_RANGE ? GROWTH * (distance - FINE_RANGE) : 0);
 }
 
 static bool place_knots(pd_work *work, const double *at, size_t count, rst_knots *knots) {
-  /* Each isolated point of a heavy tail takes some fifty knots, and large diagrams have more. */
-  const size_t most = count < 400000 ? 2048 + count / 64 : 8192;
+  const size_t wanted = SPARE_KNOTS + count / SITES_PER_KNOT;
+  const size_t most = wanted < MOST_KNOTS ? wanted : MOST_KNOTS;
   knots->knot = PD_NEW(work, double, most + RST_LANES);
   const size_t mark = pd_mark(work);
   pd_keyed *const order = PD_NEW(work, pd_keyed, count);
@@ -173,21 +183,20 @@ bool rst_tabulate(pd_work *work, const rst_sites *sites, const double bandwidth[
   sources.box = boxes_around(work, &sources, RST_SOURCE_BLOCK);
   sources.group_box = boxes_around(work, &sources, RST_SOURCE_GROUP);
   pd_parallel_for(work, (rows + ROWS_PER_TASK - 1) / ROWS_PER_TASK,
-                  4e-11 * (double)(rows * density->stride) * (double)sources.count, fill_task,
-                  &(filling){&sources, density});
+                  SECONDS_PER_PRODUCT * (double)(rows * density->stride) * (double)sources.count,
+                  fill_task, &(filling){&sources, density});
   find_crests(work, density);
   return true;
 }
 
 /* The least of the bound in rst_trim() between knots i and i + 1, all in bandwidths. The curvature
- * of the log density is at least -1, which limits how far it can rise between knots; a tenth
- * more allows for the knots of the other axis. */
+ * of the log density is at least -1, which limits how far it can rise between knots. */
 static double least_energy(const rst_knots *knots, size_t i, double centre, double pull,
                            double alpha) {
   const double *const t = knots->knot + i, width = t[1] - t[0];
   const double crest = rst_max(knots->crest[i], knots->crest[i + 1]);
   return pull * rst_max(0, rst_max(t[0] - centre, centre - t[1])) -
-         alpha * (0.9 * crest + width * width / 8);
+         alpha * (CREST_SHARE * crest + width * width / 8);
 }
 
 void rst_trim(const rst_knots *knots, double centre, double pull, double alpha, double slack,
@@ -214,7 +223,8 @@ static rst_stencil extrapolate(const rst_knots *knots, double u) {
   const double share = (u - t[0]) / (t[1] - t[0]);
   stencil.weight[above ? 2 : 0] = (float)(1 - share);
   stencil.weight[above ? 3 : 1] = (float)share;
-  stencil.add = (float)fmax(-0.5 * (u - t[0]) * (u - t[1]), -1e37);
+  const double lowest = -1e37; /* so that a sum of a few stays a finite float */
+  stencil.add = (float)fmax(-0.5 * (u - t[0]) * (u - t[1]), lowest);
   return stencil;
 }
 

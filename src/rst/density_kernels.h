@@ -107,35 +107,50 @@ PD_KERNEL(void, rst_fill_rows)
       rst_narrow(density->value + (first_row + row) * columns + column,
                  far ? rst_far_log_density(sources, vd_load(x + column), y[row], &hint)
                      : vd_log(sum));
-      if (far && sources->count > 8 * RST_SOURCE_BLOCK)
+      if (far && sources->count > RST_SOURCE_GROUP) /* fewer take less than the poll */
         pd_poll(work);
     }
 }
 
-/* Interpolates between the table's rows, for the columns from `first` over `width`. */
-PD_INLINE void rst_blend_rows(const rst_density *density, float base, const rst_stencil *y,
-                              size_t first, size_t width, float *blend) {
-  const float *const row = density->value + y->first * density->stride + first;
-  for (size_t column = 0; column < width; column += VF) {
-    vf sum = rst_vf_set(0);
-    PD_UNROLL
-    for (size_t i = 0; i < 4; i++)
-      sum += y->weight[i] * (vf_load(row + i * density->stride + column) - base);
-    vf_store(blend + column, sum);
+/* Rows of floats, `stride` apart. */
+typedef struct {
+  float *at;
+  size_t stride;
+} rst_sheet;
+
+/* Interpolation along axis 0 takes this many rows at once. */
+enum { RST_BAND_ROWS = 4 };
+
+/* Has spare rows of zeros, up to a multiple of RST_BAND_ROWS. */
+PD_INLINE rst_sheet rst_new_sheet(pd_work *work, size_t rows, size_t stride) {
+  const size_t spare = -rows % RST_BAND_ROWS;
+  float *const at = PD_NEW(work, float, (rows + spare) * stride);
+  for (size_t i = rows * stride; i < (rows + spare) * stride; i += VF)
+    vf_store(at + i, rst_vf_set(0));
+  return (rst_sheet){at, stride};
+}
+
+/* Interpolates `from` less `base` along axis 1. Its first row is that of the first stencil. */
+PD_INLINE void rst_blend_rows(rst_sheet from, float base, const rst_stencil *y, size_t ny,
+                              rst_sheet to) {
+  for (size_t row = 0; row < ny; row++) {
+    const rst_stencil stencil = y[row];
+    const float *const source = from.at + (stencil.first - y[0].first) * from.stride;
+    for (size_t column = 0; column < to.stride; column += VF) {
+      vf sum = rst_vf_set(stencil.add);
+      PD_UNROLL
+      for (size_t i = 0; i < 4; i++)
+        sum += stencil.weight[i] * (vf_load(source + i * from.stride + column) - base);
+      vf_store(to.at + row * to.stride + column, sum);
+    }
   }
 }
 
-/* Along axis 0 a vector's stencils are spread into a dense band, which spares a gather. */
-PD_KERNEL(void, rst_interpolate)
-(pd_work *work, const rst_density *density, float base, const rst_stencil *x, size_t nx,
- const rst_stencil *y, size_t ny, float *values) {
-  enum { ROWS = 4 };
-  const size_t first = x[0].first / VF * VF, width = rst_padded(x[nx - 1].first + 4) - first;
-  const size_t stride = rst_padded(nx);
-  float *const band = PD_NEW(work, float, (VF + ny + ROWS) * width);
-  float *const blend = band + VF * width;
-  for (size_t row = 0; row < ny + ROWS - 1; row++)
-    rst_blend_rows(density, base, &y[row < ny ? row : ny - 1], first, width, blend + row * width);
+/* Interpolates along axis 0, where `from` starts at the table's column `first`. A vector's stencils
+ * are spread into a dense band, which spares a gather. */
+PD_INLINE void rst_blend_columns(pd_work *work, rst_sheet from, size_t first, size_t rows,
+                                 const rst_stencil *x, size_t nx, rst_sheet to) {
+  float *const band = PD_NEW(work, float, VF *from.stride);
   for (size_t start = 0; start < nx; start += VF) {
     const size_t lanes = nx - start < VF ? nx - start : VF;
     const size_t low = x[start].first, columns = x[start + lanes - 1].first + 4 - low;
@@ -148,19 +163,44 @@ PD_KERNEL(void, rst_interpolate)
       for (size_t i = 0; i < 4; i++)
         band[(stencil->first - low + i) * VF + lane] = stencil->weight[i];
     }
-    for (size_t row = 0; row < ny; row += ROWS) {
-      const float *const from = blend + row * width + (low - first);
-      vf sum[ROWS] = {{0}};
+    for (size_t row = 0; row < rows; row += RST_BAND_ROWS) {
+      const float *const source = from.at + row * from.stride + (low - first);
+      vf sum[RST_BAND_ROWS] = {{0}};
       for (size_t column = 0; column < columns; column++) {
         const vf weight = vf_load(band + column * VF);
         PD_UNROLL
-        for (size_t r = 0; r < ROWS; r++)
-          sum[r] += weight * from[r * width + column];
+        for (size_t r = 0; r < RST_BAND_ROWS; r++)
+          sum[r] += weight * source[r * from.stride + column];
       }
       PD_UNROLL
-      for (size_t r = 0; r < ROWS; r++)
-        if (row + r < ny)
-          vf_store(values + (row + r) * stride + start, sum[r] + vf_load(add) + y[row + r].add);
+      for (size_t r = 0; r < RST_BAND_ROWS; r++)
+        if (row + r < rows)
+          vf_store(to.at + (row + r) * to.stride + start, sum[r] + vf_load(add));
     }
   }
+}
+
+/* Axis 0 is the dearer, so it is done on the table's rows, not the nodes', where those are under
+ * half as many. */
+PD_KERNEL(void, rst_interpolate)
+(pd_work *work, const rst_density *density, float base, const rst_stencil *x, size_t nx,
+ const rst_stencil *y, size_t ny, float *values) {
+  const size_t first = x[0].first / VF * VF, width = rst_padded(x[nx - 1].first + 4) - first;
+  const size_t height = y[ny - 1].first + 4 - y[0].first;
+  const rst_sheet table = {density->value + y[0].first * density->stride + first, density->stride};
+  const rst_sheet result = {values, rst_padded(nx)};
+  if (ny <= 2 * height) {
+    const rst_sheet rows = rst_new_sheet(work, ny, width);
+    rst_blend_rows(table, base, y, ny, rows);
+    rst_blend_columns(work, rows, first, ny, x, nx, result);
+    return;
+  }
+  const rst_sheet rows = rst_new_sheet(work, height, width);
+  for (size_t row = 0; row < height; row++)
+    for (size_t column = 0; column < width; column += VF)
+      vf_store(rows.at + row * width + column,
+               vf_load(table.at + row * table.stride + column) - base);
+  const rst_sheet columns = {PD_NEW_ZERO(work, float, height *result.stride), result.stride};
+  rst_blend_columns(work, rows, first, height, x, nx, columns);
+  rst_blend_rows(columns, 0, y, ny, result);
 }

@@ -3,19 +3,24 @@
 #include "rst/likelihood.h"
 
 #include "core/parallel.h"
+#include "core/sort.h"
 
 #include <math.h>
 #include <string.h>
 
+/* A task then outlasts its handing out, by the rough time of one site's term. */
 enum { SITES_PER_TASK = 64 };
+static const double SECONDS_PER_TERM = 1.5e-7;
 
-/* A site is remote if the path through its neighbours is this many times the mean length. So at
- * most one point in this many is. */
+/* A site is remote if the path through its neighbours is REMOTE_RATIO times the typical length.
+ * That is the mean, unless outliers drag it past all but one path in FEW. So the remote are few. */
 static const double REMOTE_RATIO = 30;
+enum { FEW = 10 };
 
 /* A usual fit takes a few thousand nodes a site, and one across many scales a hundred times more.
- * A few points near a line can take the fixed part. One task may take the share of several. */
-static const double FIXED_BUDGET = 5e7, BUDGET_PER_SITE = 1e6, SHARES_PER_TASK = 8;
+ * A few points near a line can take the fixed part. One task may take the share of several. Each
+ * neighbour adds panels to both axes, so past USUAL_K the budget grows as the square of k. */
+static const double FIXED_BUDGET = 5e7, BUDGET_PER_SITE = 1e6, SHARES_PER_TASK = 8, USUAL_K = 4;
 
 /* Statistics are too correlated for products in single precision when those before one leave less
  * than this share of its variance. A resolution may be off by the second factor, which leaves two
@@ -28,18 +33,42 @@ static double leg_of(const rst_model *model, size_t site, int j) {
   return rst_distance(model->sites.site[row[j]], model->sites.site[j ? row[j - 1] : (int)site]);
 }
 
-static void set_remote_apart(rst_likelihood *likelihood) {
-  const rst_model *const model = likelihood->model;
-  double mean_path = 0;
+static double path_of(const rst_model *model, size_t site) {
+  double path = 0;
   for (int j = 1; j < model->k; j++)
-    mean_path += likelihood->scale[j];
+    path += leg_of(model, site, j);
+  return path;
+}
+
+static double share_of(const rst_sites *sites, size_t site) {
+  return sites->repeats[site] / (double)sites->points;
+}
+
+static double typical_path(pd_work *work, const rst_model *model) {
+  const size_t mark = pd_mark(work), count = model->sites.count;
+  pd_keyed *const paths = PD_NEW(work, pd_keyed, count);
+  double mean = 0;
+  for (size_t site = 0; site < count; site++) {
+    const double path = path_of(model, site);
+    paths[site] = (pd_keyed){pd_key(path), site};
+    mean += share_of(&model->sites, site) * path;
+  }
+  pd_sort(work, paths, count);
+  const double long_path = pd_key_value(paths[count - 1 - count / FEW].key);
+  pd_release(work, mark);
+  return long_path > 0 ? rst_min(mean, long_path) : mean;
+}
+
+/* The first statistic's scale counts every site, since an outlier does set the pull. */
+static void set_remote_apart(pd_work *work, rst_likelihood *likelihood) {
+  const rst_model *const model = likelihood->model;
+  const double longest = REMOTE_RATIO * typical_path(work, model);
   size_t first_remote = model->sites.count;
   for (size_t site = 0; site < model->sites.count; site++) {
-    double path = 0;
-    for (int j = 1; j < model->k; j++)
-      path += leg_of(model, site, j);
-    likelihood->order[path > REMOTE_RATIO * mean_path ? --first_remote : likelihood->ordinary++] =
-        (int)site;
+    const bool remote = path_of(model, site) > longest;
+    likelihood->order[remote ? --first_remote : likelihood->ordinary++] = (int)site;
+    for (int j = 0; j < (remote ? 1 : model->k); j++)
+      likelihood->scale[j] += share_of(&model->sites, site) * leg_of(model, site, j);
   }
 }
 
@@ -50,14 +79,10 @@ rst_likelihood rst_likelihood_of(pd_work *work, const rst_model *model) {
   likelihood.level = PD_NEW_ZERO(work, unsigned char, sites->count);
   likelihood.latest = PD_NEW(work, double, ((size_t)k + 2) * sites->count);
   likelihood.order = PD_NEW(work, int, sites->count);
-  /* Each neighbour adds panels to both axes. */
-  likelihood.budget =
-      (FIXED_BUDGET + BUDGET_PER_SITE * (double)sites->count) * rst_max(1, k * k / 16.);
-  for (size_t site = 0; site < sites->count; site++)
-    for (int j = 0; j < k; j++)
-      likelihood.scale[j] += sites->repeats[site] / (double)sites->points * leg_of(model, site, j);
+  likelihood.budget = (FIXED_BUDGET + BUDGET_PER_SITE * (double)sites->count) *
+                      rst_max(1, k * k / (USUAL_K * USUAL_K));
   likelihood.scale[k] = 1;
-  set_remote_apart(&likelihood);
+  set_remote_apart(work, &likelihood);
   return likelihood;
 }
 
@@ -208,7 +233,7 @@ static void add_sites(pd_work *work, pass *job, size_t first, size_t end, subtot
   job->end = end;
   job->subtotals = PD_NEW(work, subtotal, tasks);
   job->task_budget = job->likelihood->budget * rst_min(1, SHARES_PER_TASK / (double)tasks);
-  pd_parallel_for(work, tasks, 1.5e-7 * terms * (double)(end - first), sum_sites, job);
+  pd_parallel_for(work, tasks, SECONDS_PER_TERM * terms * (double)(end - first), sum_sites, job);
   for (const subtotal *part = job->subtotals; part < job->subtotals + tasks; part++) {
     add_moments(&sum->moments, &part->moments, 1, terms);
     sum->scatter += part->scatter;
@@ -230,8 +255,10 @@ static void add_remote(pd_work *work, pass *job, subtotal *sum, rst_totals *tota
 static rst_discrepancy run_pass(pd_work *work, pass *job, rst_totals *totals) {
   subtotal sum;
   clear(&sum, job->setting->terms);
+  const double budget = job->likelihood->budget;
   add_sites(work, job, 0, job->likelihood->ordinary, &sum);
   add_remote(work, job, &sum, totals);
+  totals->nodes = budget - job->likelihood->budget;
   return (rst_discrepancy){sqrt(rst_dot(sum.bias, sum.bias, job->setting->terms)),
                            sqrt(sum.scatter), fabs(sum.missed)};
 }

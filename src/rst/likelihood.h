@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
   rst_moments all, ordinary;
+  double nodes; /* that a whole pass took */
 } rst_totals;
 
 /* How far the coarse rules fall from the fine ones, in standard errors. */

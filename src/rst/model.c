@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+/* A detour below this share of the way is the rounding of three distances, with room to spare. */
+static const double LEAST_DETOUR = 1e-13;
+
 /* Whether neighbour j - 1 coincides with neighbour j at every site, and whether it at least lies on
  * the straight way there. */
 static rst_outcome check_rank(const rst_model *model, size_t j) {
@@ -13,7 +16,7 @@ static rst_outcome check_rank(const rst_model *model, size_t j) {
     const rst_point near = site[row[j - 1]], far = site[row[j]];
     const double detour =
         rst_distance(site[i], near) + rst_distance(near, far) - rst_distance(site[i], far);
-    if (detour > 1e-13 * rst_distance(site[i], far))
+    if (detour > LEAST_DETOUR * rst_distance(site[i], far))
       return RST_FITTED;
     coincide &= row[j - 1] == row[j];
   }
@@ -55,7 +58,7 @@ rst_outcome rst_model_of(pd_work *work, const double *birth, const double *death
   if (outcome != RST_FITTED)
     return outcome;
 
-  double bandwidth[2];
+  double bandwidth[2]; /* by default, Scott's rule in the plane */
   for (int axis = 0; axis < 2; axis++)
     bandwidth[axis] = options->bandwidth[axis] > 0 ? options->bandwidth[axis] / sites->unit
                                                    : sites->sd[axis] * pow((double)count, -1. / 6);

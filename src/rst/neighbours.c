@@ -7,7 +7,9 @@
 
 #include <math.h>
 
+/* A leaf is scanned faster than it is cut, and a task outlasts its handing out. */
 enum { LEAF = 12, QUERIES_PER_TASK = 256 };
+static const double SECONDS_PER_NEIGHBOUR = 1e-7;
 
 typedef struct {
   rst_point point;
@@ -139,8 +141,8 @@ int *rst_neighbours(pd_work *work, const rst_sites *sites, int k) {
   for (size_t i = 0; i < count; i++)
     t.entries[i] = (entry){sites->site[i], (int)i};
   build(work, &t, 0, count, 0);
-  pd_parallel_for(work, (count + QUERIES_PER_TASK - 1) / QUERIES_PER_TASK, 1e-7 * k * (double)count,
-                  find_rows, &t);
+  pd_parallel_for(work, (count + QUERIES_PER_TASK - 1) / QUERIES_PER_TASK,
+                  SECONDS_PER_NEIGHBOUR * k * (double)count, find_rows, &t);
   pd_release(work, mark);
   return t.neighbours;
 }

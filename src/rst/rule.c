@@ -16,10 +16,26 @@ enum { MOST_PIECES = 13, MOST_PANELS = MOST_PIECES * (2 * RST_MAX_K + 2) };
  * far as the second figure where a long window needs that to see every blob of the density. */
 static const double USUAL_LIMIT = 500, LONG_LIMIT = 2500;
 
-/* A panel's nodes at level 0: for each unit of grading, and for each ripple of the density. They
- * give a point's log likelihood to about 0.003, and each level gains a factor of 10. */
-static const double CUSP_NODES = 5, RIPPLE_NODES = 0.7;
+/* A panel's nodes at level 0: for each unit of grading, at a cusp or in the smooth tail beyond, and
+ * for each ripple of the density. They give a point's log likelihood to about 0.003, and each level
+ * gains a factor of 10. */
+static const double CUSP_NODES = 5, TAIL_NODES = 3, RIPPLE_NODES = 0.7;
 static const double GROWTH[RST_MAX_LEVEL + 1] = {1, 1.5, 2.2, 3.2, 4.7, 7, 10, 15, 22, 33, 50};
+
+/* The nodes that a panel has besides, and gains at each level, so that short ones are refined too.
+ */
+static const double FEWEST_NODES = 1.5, FEWEST_PER_LEVEL = 0.7;
+
+/* A rule's limit rises by this share at each level, so that two never agree by being the same. */
+static const double LIMIT_PER_LEVEL = 0.2;
+
+/* In widths of a cusp. Cusps nearer than SAME_CUSP count as one, and nearer than CLOSE_CUSPS need
+ * no grading between them. A window of fewer than LEAST_WIDTHS is graded as one of that many, since
+ * the law falls to nothing across it. */
+static const double SAME_CUSP = 0.08, CLOSE_CUSPS = 3, LEAST_WIDTHS = 8;
+
+/* The last piece may be this many times too long, which spares a short one after it. */
+static const double LAST_STRETCH = 5;
 
 typedef struct {
   const rst_span *span;
@@ -38,9 +54,9 @@ static double extent_of(const rst_span *span) {
 static void add_piece(layout *plan, double anchor, double end, double width, bool graded) {
   const double length = fabs(end - anchor);
   const double grading = sqrt(sqrt(1 + length / width)) - 1;
-  const double for_cusp = CUSP_NODES * grading,
-               for_density = RIPPLE_NODES * length * plan->span->ripple;
-  const double fewest = 1.5 + 0.7 * plan->level; /* so that short panels are refined too */
+  const double for_cusp = (graded && width > plan->width ? TAIL_NODES : CUSP_NODES) * grading;
+  const double for_density = RIPPLE_NODES * length * plan->span->ripple;
+  const double fewest = FEWEST_NODES + FEWEST_PER_LEVEL * plan->level;
   const double wanted = fewest + GROWTH[plan->level] * rst_max(for_cusp, for_density);
   const int nodes = wanted < plan->most ? (int)wanted : plan->most;
   const double kept = for_cusp > for_density ? 1 : for_cusp / for_density;
@@ -49,11 +65,10 @@ static void add_piece(layout *plan, double anchor, double end, double width, boo
   plan->nodes += (size_t)nodes;
 }
 
-/* Cuts a long stretch into pieces of geometrically growing length, and adds them in order. The last
- * piece may be longer than the rest, which spares a short one after it. */
+/* Cuts a long stretch into pieces of geometrically growing length, and adds them in order. */
 static void add_graded(layout *plan, double anchor, double end, double width) {
   const double piece = WIDEST_RATIO * width;
-  if (!(fabs(end - anchor) > 5 * piece)) {
+  if (!(fabs(end - anchor) > LAST_STRETCH * piece)) {
     add_piece(plan, anchor, end, width, true);
   } else if (end > anchor) {
     add_piece(plan, anchor, anchor + piece, width, true);
@@ -65,7 +80,7 @@ static void add_graded(layout *plan, double anchor, double end, double width) {
 }
 
 static void add_between_cusps(layout *plan, double low, double high) {
-  if (high - low < 3 * plan->width) {
+  if (high - low < CLOSE_CUSPS * plan->width) {
     add_piece(plan, low, high, plan->width, false);
   } else {
     add_graded(plan, low, (low + high) / 2, plan->width);
@@ -77,7 +92,7 @@ static void add_between_cusps(layout *plan, double low, double high) {
  * shrinks with the level as fast as the rules' other errors do. */
 static void lay_out(layout *plan) {
   const rst_span *const span = plan->span;
-  const double near = 0.08 * plan->width / (GROWTH[plan->level] * GROWTH[plan->level]);
+  const double near = SAME_CUSP * plan->width / (GROWTH[plan->level] * GROWTH[plan->level]);
   double edge = span->low;
   bool at_cusp = false;
   for (int i = 0; i < span->cusps && span->cusp[i] < span->high; i++) {
@@ -94,7 +109,7 @@ static void lay_out(layout *plan) {
   if (at_cusp)
     add_graded(plan, edge, span->high, plan->width);
   else
-    add_piece(plan, edge, span->high, extent_of(span) / 8, false);
+    add_piece(plan, edge, span->high, extent_of(span) / LEAST_WIDTHS, false);
 }
 
 static void thin_out(layout *plan) {
@@ -108,10 +123,9 @@ static void thin_out(layout *plan) {
   }
 }
 
-/* The limit rises with the level, so that two levels never agree by having the same rule. */
 static int most_nodes(const rst_span *span, int level) {
   const double ripples = rst_min(extent_of(span), span->inhabited) * span->ripple;
-  return (int)(rst_min(rst_max(ripples, USUAL_LIMIT), LONG_LIMIT) * (1 + level / 5.));
+  return (int)(rst_min(rst_max(ripples, USUAL_LIMIT), LONG_LIMIT) * (1 + LIMIT_PER_LEVEL * level));
 }
 
 rst_rule rst_rule_on(pd_work *work, const rst_span *span, int level) {
@@ -120,7 +134,8 @@ rst_rule rst_rule_on(pd_work *work, const rst_span *span, int level) {
   plan.span = span;
   plan.level = level;
   plan.most = most_nodes(span, level);
-  plan.width = rst_max(rst_min(span->cusp_width, extent / 8), NARROWEST_CUSP * extent + DBL_MIN);
+  plan.width =
+      rst_max(rst_min(span->cusp_width, extent / LEAST_WIDTHS), NARROWEST_CUSP * extent + DBL_MIN);
   plan.count = 0;
   plan.nodes = 0;
   lay_out(&plan);

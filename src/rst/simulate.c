@@ -8,7 +8,11 @@
 
 #include "core/parallel.h"
 
-enum { PROPOSAL_LEVEL = 2, STEPS_PER_POLL = 20000 };
+/* The level whose window leaves out that millionth. */
+enum { PROPOSAL_LEVEL = 2 };
+
+/* Rough times, for the polls and for whether threads pay. */
+static const double SECONDS_PER_LAW = 2e-6, SECONDS_PER_STEP = 5e-8, SECONDS_PER_POLL = 1e-3;
 
 /* This share of the proposals picks a cell uniformly, so that no cell is starved. */
 static const double DEFENSIVE_SHARE = 0.06;
@@ -88,12 +92,16 @@ typedef struct {
   rst_replicate *replicates;
 } simulation;
 
+static double seconds_per_draw(const rst_chain *chain) {
+  return SECONDS_PER_LAW + SECONDS_PER_STEP * chain->steps;
+}
+
 /* Draws every point anew. Returns the number of proposals accepted, or NaN on failure. */
 static double run_round(pd_work *work, const simulation *job, const rst_model *model,
                         pd_stream *stream, rst_point *points) {
   const size_t mark = pd_mark(work);
   double accepted = 0;
-  int unpolled = 0;
+  double unpolled = 0;
   for (size_t site = 0; site < model->sites.count; site++) {
     rst_margin margin[2];
     if (!rst_margins_of(work, model, &job->setting, site, PROPOSAL_LEVEL, margin))
@@ -104,8 +112,8 @@ static double run_round(pd_work *work, const simulation *job, const rst_model *m
                         {histogram_of(work, &margin[0]), histogram_of(work, &margin[1])}};
     for (int copy = 0; copy < model->sites.repeats[site]; copy++) {
       accepted += run_chain(&target, job->chain->steps, stream, points++);
-      unpolled += job->chain->steps + 100;
-      if (unpolled > STEPS_PER_POLL) {
+      unpolled += seconds_per_draw(job->chain);
+      if (unpolled > SECONDS_PER_POLL) {
         pd_poll(work);
         unpolled = 0;
       }
@@ -151,7 +159,7 @@ bool rst_simulate(pd_work *work, const rst_model *model, const rst_chain *chain,
     job.setting.beta[j] = job.setting.beta[j + 1] + chain->coef[j + 1] * model->sites.unit;
   job.setting.beta[k] = chain->coef[0];
   const double draws = (double)count * (double)model->sites.points * chain->rounds;
-  pd_parallel_for(work, count, draws * (2e-6 + 5e-8 * chain->steps), draw_replicate, &job);
+  pd_parallel_for(work, count, draws * seconds_per_draw(chain), draw_replicate, &job);
   for (size_t i = 0; i < count; i++)
     if (isnan(replicates[i].acceptance))
       return false;

@@ -7,6 +7,10 @@
 #include <float.h>
 #include <math.h>
 
+/* Points are collinear if they leave a line by no more than rounding does: that of their own
+ * coordinates, or that of the line's slope, as a share of their spread. */
+static const double COORDINATE_ERROR = 4 * DBL_EPSILON, SLOPE_ERROR = 1e-9;
+
 static double unit_of(const double *birth, const double *death, size_t count) {
   double largest = DBL_MIN;
   for (size_t i = 0; i < count; i++) {
@@ -37,7 +41,6 @@ static void merge_sorted(pd_work *work, const rst_point *points, rst_sites *site
   }
 }
 
-/* The points are collinear if they leave a line by no more than their rounding error. */
 static void measure_spread(rst_sites *sites) {
   const rst_point first = sites->site[0];
   const double points = (double)sites->points;
@@ -67,7 +70,8 @@ static void measure_spread(rst_sites *sites) {
     const double off = fabs(at[!wide] - mean[!wide] - slope * (at[wide] - mean[wide]));
     departure = off > departure ? off : departure;
   }
-  sites->collinear = departure <= 4 * DBL_EPSILON * size + 1e-9 * sqrt(square[!wide] / points);
+  sites->collinear =
+      departure <= COORDINATE_ERROR * size + SLOPE_ERROR * sqrt(square[!wide] / points);
   for (int axis = 0; axis < 2; axis++)
     sites->sd[axis] = sqrt(square[axis] / (points - 1));
 }

@@ -7,6 +7,9 @@
 /* A pivot below this share of its diagonal entry is rounding error. */
 static const double LEAST_PIVOT = 1e-13;
 
+/* One step may widen a law by this factor, for which its rules need a few times the nodes. */
+static const double MOST_WIDENING = 4;
+
 void rst_forward_solve(const rst_factor *factor, int terms, double *v) {
   for (int j = 0; j < terms; j++)
     v[j] = (v[j] - rst_dot(factor->lower + rst_pair(j, 0), v, j)) / factor->lower[rst_pair(j, j)];
@@ -63,9 +66,9 @@ bool rst_find_step(const rst_options *options, const rst_setting *setting, const
   return isfinite(step->length);
 }
 
-/* The share of `change` that leaves a quarter of a positive `value`. */
+/* The share of `change` that divides a positive `value` by MOST_WIDENING at most. */
 static double share_keeping(double value, double change) {
-  return value <= 0 ? 0 : change < 0 ? -0.75 * value / change : 1;
+  return value <= 0 ? 0 : change < 0 ? (1 / MOST_WIDENING - 1) * value / change : 1;
 }
 
 /* A law is held together by the neighbours' pull, beta[0], or by the density, with alpha; without
@@ -77,7 +80,7 @@ double rst_safe_share(const rst_model *model, const rst_setting *setting, const 
   const double widest = rst_max(model->density.axis[0].bandwidth, model->density.axis[1].bandwidth);
   const double by_pull = share_keeping(pull, step->change[0]);
   const double by_alpha =
-      pull * widest > 4 * alpha ? 0 : share_keeping(alpha, step->change[model->k]);
+      pull * widest > MOST_WIDENING * alpha ? 0 : share_keeping(alpha, step->change[model->k]);
   return rst_min(1, rst_max(by_pull, by_alpha));
 }
 

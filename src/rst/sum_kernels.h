@@ -4,22 +4,33 @@
 #include "rst/conditional.h"
 #include "rst/floats.h"
 
-/* What the vectors of a row share: its weight, and its squared height above each neighbour. */
+#include <float.h>
+
+/* What the vectors of a row share: its weight, its squared height above each neighbour, and if the
+ * law is wide the change in that from the neighbour before. */
 typedef struct {
-  float *weight, *square;
+  float *weight, *square, *change;
   size_t stride;
 } rst_rows;
 
-PD_INLINE rst_rows rst_rows_of(pd_work *work, const rst_integrand *f, const rst_rule *rule, int k) {
+/* (x - at[j])^2 - (x - at[j - 1])^2, without cancellation. */
+PD_INLINE vf rst_change_of_square(vf x, const double *at, int j) {
+  return (float)(at[j - 1] - at[j]) * (x + x - (float)(at[j - 1] + at[j]));
+}
+
+PD_INLINE rst_rows rst_rows_of(pd_work *work, const rst_integrand *f, const rst_rule *rule, int k,
+                               bool wide) {
   const size_t stride = rst_padded(rule->count);
-  float *const block = PD_NEW(work, float, ((size_t)k + 1) * stride);
-  const rst_rows rows = {block, block + stride, stride};
+  float *const block = PD_NEW(work, float, (2 * (size_t)k + 1) * stride);
+  const rst_rows rows = {block, block + stride, block + (k + 1) * stride, stride};
   for (size_t row = 0; row < rule->count; row += VF) {
     const vf y = rst_vf_from_doubles(rule->node + row);
     vf_store(rows.weight + row, rst_vf_from_doubles(rule->weight + row));
     for (int j = 0; j < k; j++) {
       const vf height = y - (float)f->neighbour[1][j];
       vf_store(rows.square + j * stride + row, height * height);
+      if (wide && j > 0)
+        vf_store(rows.change + j * stride + row, rst_change_of_square(y, f->neighbour[1], j));
     }
   }
   return rows;
@@ -27,9 +38,9 @@ PD_INLINE rst_rows rst_rows_of(pd_work *work, const rst_integrand *f, const rst_
 
 /* `first` and `second` start at 0, and stay in registers when `k` and `terms` are constants. */
 PD_INLINE void rst_sum_terms(pd_work *work, const rst_integrand *f, const rst_rule rule[2], int k,
-                             int terms, vf *first, vf *second, rst_sums *sums) {
+                             int terms, bool wide, vf *first, vf *second, rst_sums *sums) {
   const size_t stride = rst_padded(rule[0].count), row_count = rule[1].count;
-  const rst_rows rows = rst_rows_of(work, f, &rule[1], k);
+  const rst_rows rows = rst_rows_of(work, f, &rule[1], k, wide);
   float *const node_mass = f->node_mass;
   float beta[RST_MAX_TERMS], centre[RST_MAX_TERMS];
   for (int j = 0; j < terms; j++) {
@@ -41,16 +52,22 @@ PD_INLINE void rst_sum_terms(pd_work *work, const rst_integrand *f, const rst_ru
   for (size_t column = 0; column < rule[0].count; column += VF) {
     const vf x = rst_vf_from_doubles(rule[0].node + column);
     const vf weight = rst_vf_from_doubles(rule[0].weight + column);
-    vf square[RST_MAX_K];
+    vf square[RST_MAX_K], change[RST_MAX_K];
     PD_UNROLL
-    for (int j = 0; j < k; j++)
+    for (int j = 0; j < k; j++) {
       square[j] = (x - (float)f->neighbour[0][j]) * (x - (float)f->neighbour[0][j]);
+      change[j] = wide && j > 0 ? rst_change_of_square(x, f->neighbour[0], j) : x;
+    }
     for (size_t row = 0; row < row_count; row++) {
       vf t[RST_MAX_TERMS], previous = {0}, exponent = lift;
       PD_UNROLL
       for (int j = 0; j < k; j++) {
         const vf distance = rst_vf_sqrt(square[j] + rows.square[j * rows.stride + row]);
-        t[j] = distance - previous - centre[j];
+        if (wide && j > 0)
+          t[j] = (change[j] + rows.change[j * rows.stride + row]) / (distance + previous + FLT_MIN);
+        else
+          t[j] = distance - previous;
+        t[j] -= centre[j];
         exponent -= beta[j] * t[j];
         previous = distance;
       }
@@ -86,15 +103,17 @@ PD_INLINE void rst_sum_terms(pd_work *work, const rst_integrand *f, const rst_ru
 /* The default k has loops of its own. */
 PD_KERNEL(void, rst_sum_floats)
 (pd_work *work, const rst_integrand *f, const rst_rule rule[2], rst_sums *sums) {
-  if (f->k == 3) {
+  if (f->k == 3 && (f->terms > 3 || !f->wide)) {
     vf first[4] = {{0}}, second[10] = {{0}};
     if (f->terms == 3)
-      rst_sum_terms(work, f, rule, 3, 3, first, second, sums);
+      rst_sum_terms(work, f, rule, 3, 3, false, first, second, sums);
+    else if (f->wide)
+      rst_sum_terms(work, f, rule, 3, 4, true, first, second, sums);
     else
-      rst_sum_terms(work, f, rule, 3, 4, first, second, sums);
+      rst_sum_terms(work, f, rule, 3, 4, false, first, second, sums);
   } else {
     vf *const first = PD_NEW_ZERO(work, vf, (size_t)(f->terms + rst_pair(f->terms, 0)));
-    rst_sum_terms(work, f, rule, f->k, f->terms, first, first + f->terms, sums);
+    rst_sum_terms(work, f, rule, f->k, f->terms, f->wide, first, first + f->terms, sums);
   }
 }
 

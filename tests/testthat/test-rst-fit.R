@@ -34,6 +34,21 @@ test_that("hot pixels, which leave the neighbours almost no pull, are fitted at 
   expect_true(agrees_with_twin(rst_fit(grid_diagram(image))))
 })
 
+test_that("laws far wider than their cusps are fitted at the optimum, by any vector code", {
+  withr::local_seed(2)
+  filled <- grid_diagram(replace(matrix(rnorm(144), 12), c(15, 100), 1e9))
+  stray <- rbind(seeded_diagram("near_diagonal", 15), c(1e6, 1e6 + 0.1))
+  for (diagram in list(filled, stray)) {
+    for (k in 2:3) for_each_simd(function() expect_true(agrees_with_twin(rst_fit(diagram, k))))
+  }
+})
+
+test_that("standard errors hold where hot pixels of several sizes make them change quickly", {
+  withr::local_seed(270)
+  image <- replace(matrix(rnorm(400), 20), sample(400, 5), 10^runif(5, 2, 5))
+  expect_true(agrees_with_twin(rst_fit(grid_diagram(image))))
+})
+
 test_that("a rough fit to a density diagram is within 0.3 standard errors of the full one", {
   expect_property(cases = 30, function() {
     diagram <- kde_diagram(matrix(rnorm(1000), ncol = 2), runif(1, 0.12, 0.18))
