@@ -131,12 +131,8 @@ static SEXP kde_diagrams(pd_work *work, const SEXP *args) {
   const pd_filtration filtration = pd_read_filtration(args[4]);
   const size_t count = (size_t)XLENGTH(args[2]);
   pd_cloud *const clouds = PD_NEW(work, pd_cloud, count);
-  for (size_t i = 0, first = 0; i < count; first += clouds[i++].count) {
-    clouds[i] = (pd_cloud){.count = (size_t)INTEGER_RO(args[2])[i]};
-    for (int a = 0; a < lattice.shape.rank; a++)
-      clouds[i].coordinate[a] = pooled.coordinate[a] + first;
-    clouds[i].weight = pooled.weight ? pooled.weight + first : NULL;
-  }
+  for (size_t i = 0, first = 0; i < count; first += clouds[i++].count)
+    clouds[i] = pd_cloud_rows(&pooled, first, (size_t)INTEGER_RO(args[2])[i]);
   const pd_diagram *const diagrams =
       pd_kde_diagrams(work, clouds, count, &lattice, &filtration, Rf_asReal(args[5]));
   SEXP result = PROTECT(Rf_allocVector(VECSXP, (R_xlen_t)count));

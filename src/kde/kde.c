@@ -1,7 +1,7 @@
 /* The driver of an estimate. It sorts the points into layers (the cells of the last axis), groups
  * the layers into slabs of equal cost, spreads each slab into a grid of its own, and adds those up.
- * Threads share each of the steps, and the slabs depend on the input alone, so the sums are the
- * same for any thread count. Time and memory are linear in points plus nodes. */
+ * Threads share each of the steps, and the slabs and rounds depend on the input alone, so the sums
+ * are the same for any thread count. Time and memory are linear in points plus nodes. */
 #include "core/parallel.h"
 #include "kde/plan.h"
 #include "kde/scan.h"
@@ -16,6 +16,9 @@
 static const double COVER = 5, CUTOFF = 8, LONGEST_CUTOFF = 38.6;
 static const double SECONDS_PER_CYCLE = 3e-10;
 
+/* The largest block that a workspace keeps for reuse, and see count_rounds(). */
+static const double ROUND_BYTES = 1 << 25, POINTS_PER_PLANE = 3;
+
 enum { MOST_SLABS = 32, MOST_CHUNKS = 64, CHUNK_POINTS = 1 << 15, STRIP_NODES = 1 << 14 };
 
 typedef struct {
@@ -24,7 +27,8 @@ typedef struct {
 } slab;
 
 typedef struct {
-  const pd_cloud *cloud;
+  const pd_cloud *cloud; /* of one round */
+  bool adds;             /* to the values of earlier rounds */
   const kde_lattice *lattice;
   kde_plan plan;
   size_t chunks;
@@ -98,16 +102,6 @@ static void place_chunk(pd_work *work, size_t chunk, void *context) {
   }
 }
 
-/* Threads that scatter points into fresh memory would meet on the same pages, and the system would
- * clear each for both. So each stretch is first touched by one of them. */
-enum { PAGE_DOUBLES = 512, STRETCH_DOUBLES = 1 << 19 };
-
-static void touch_stretch(pd_work *work, size_t stretch, void *records) {
-  (void)work;
-  for (size_t i = 0; i < STRETCH_DOUBLES; i += PAGE_DOUBLES)
-    ((double *)records)[stretch * STRETCH_DOUBLES + i] = 0;
-}
-
 static void sort_into_layers(pd_work *work, estimate *e) {
   const size_t count = e->cloud->count, layers = (size_t)last_axis(e)->cells;
   const size_t chunks = count / (CHUNK_POINTS + 16 * layers);
@@ -115,8 +109,6 @@ static void sort_into_layers(pd_work *work, estimate *e) {
   e->cursor = PD_NEW_ZERO(work, uint32_t, e->chunks * layers);
   e->layer_start = PD_NEW(work, uint32_t, layers + 1);
   e->records = pd_alloc(work, count, e->plan.record * sizeof(double));
-  pd_parallel_for(work, count * e->plan.record / STRETCH_DOUBLES, 1e-9 * (double)count,
-                  touch_stretch, e->records);
   pd_parallel_for(work, e->chunks, 1e-9 * (double)count, count_chunk, e);
   uint32_t placed = 0;
   for (size_t layer = 0; layer < layers; layer++) {
@@ -232,22 +224,53 @@ static void join_strip(pd_work *work, size_t strip, void *context) {
             e->values +
             (flat ? (size_t)node : ((size_t)node * frame_rows + row) * e->frame->size[0]);
         const size_t count = flat ? (size_t)(next - node) : size[0];
-        PD_DISPATCH(kde_add_row)(to, from + row * padded, count, e->factor, first);
+        PD_DISPATCH(kde_add_row)(to, from + row * padded, count, e->factor, first && !e->adds);
       }
     }
     written = high > written ? high : written;
   }
 }
 
-static void run_estimate(pd_work *work, estimate *e, double cutoff, bool moments) {
+static void run_round(pd_work *work, estimate *e) {
   const size_t mark = pd_mark(work);
-  e->plan = kde_make_plan(work, e->cloud, e->lattice, cutoff, moments);
   sort_into_layers(work, e);
   const double cycles = cut_into_slabs(work, e);
   pd_parallel_for(work, (size_t)e->slab_count, cycles * SECONDS_PER_CYCLE, spread_slab, e);
   const size_t strips = (size_t)((last_axis(e)->size - 1) / strip_length(e)) + 1;
   pd_parallel_for(work, strips, 1e-9 * (double)pd_node_count(&e->lattice->shape), join_strip, e);
   pd_release(work, mark);
+}
+
+/* The points of a large cloud go in rounds, which reuse one block for their sorted copy: threads
+ * would otherwise queue for fresh memory. Every round expands the cells' moments anew, so it needs
+ * a few points for each plane of them at each node. */
+static size_t count_rounds(const estimate *e, size_t points) {
+  const double fitting = ROUND_BYTES / (double)(e->plan.record * sizeof(double));
+  const double repaying =
+      POINTS_PER_PLANE * (double)e->plan.axis[0].planes * (double)pd_node_count(&e->lattice->shape);
+  return (size_t)((double)points / fmax(fitting, repaying)) + 1;
+}
+
+static void run_estimate(pd_work *work, const pd_cloud *cloud, estimate e, double cutoff,
+                         bool moments) {
+  const size_t mark = pd_mark(work);
+  e.plan = kde_make_plan(work, cloud, e.lattice, cutoff, moments);
+  const size_t rounds = count_rounds(&e, cloud->count);
+  for (size_t round = 0, first = 0; round < rounds; round++) {
+    const pd_cloud part = pd_cloud_rows(cloud, first, (cloud->count - first) / (rounds - round));
+    e.cloud = &part;
+    e.adds = round > 0;
+    run_round(work, &e);
+    first += part.count;
+  }
+  pd_release(work, mark);
+}
+
+pd_cloud pd_cloud_rows(const pd_cloud *cloud, size_t first, size_t count) {
+  pd_cloud part = {.count = count, .weight = cloud->weight ? cloud->weight + first : NULL};
+  for (int a = 0; a < PD_MAX_RANK && cloud->coordinate[a]; a++)
+    part.coordinate[a] = cloud->coordinate[a] + first;
+  return part;
 }
 
 double pd_cloud_mass(const pd_cloud *cloud) {
@@ -270,15 +293,16 @@ void pd_sum_kernels(pd_work *work, const pd_cloud *cloud, double mass, const kde
     kernel_peak /= 2.5066282746310002 * lattice->bandwidth[a];
     may_miss_peak |= lattice->spacing[a] > 2 * lattice->bandwidth[a];
   }
-  estimate e = {.cloud = cloud, .lattice = lattice, .factor = kernel_peak / mass, .frame = frame};
+  estimate e = {.lattice = lattice, .factor = kernel_peak / mass, .frame = frame};
   e.values = values;
-  run_estimate(work, &e, CUTOFF, true);
+  run_estimate(work, cloud, e, CUTOFF, true);
   if (lattice->holds_peak || !may_miss_peak)
     return;
   /* A grid that sees only the kernels' tails needs more of them, for the same relative error. */
   const double peak = pd_scan(work, values, pd_node_count(&lattice->shape)).high / kernel_peak;
   if (peak < 1e-3)
-    run_estimate(work, &e, fmin(LONGEST_CUTOFF, fmax(CUTOFF, sqrt(-2 * log(1e-12 * peak)))), false);
+    run_estimate(work, cloud, e, fmin(LONGEST_CUTOFF, fmax(CUTOFF, sqrt(-2 * log(1e-12 * peak)))),
+                 false);
 }
 
 void pd_kde(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice, double *values) {

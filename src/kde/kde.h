@@ -30,6 +30,9 @@ typedef struct {
 
 pd_extent pd_cover(double low, double high, double bandwidth, double spacing);
 
+/* A view of `count` rows from row `first`. The coordinates past the cloud's rank must be NULL. */
+pd_cloud pd_cloud_rows(const pd_cloud *cloud, size_t first, size_t count);
+
 /* The total weight. */
 double pd_cloud_mass(const pd_cloud *cloud);
 

@@ -25,6 +25,16 @@ test_that("large samples, which go through moments and slabs, are as exact", {
   })
 })
 
+test_that("a cloud that goes in rounds has the mean density of its parts", {
+  set.seed(1)
+  x <- matrix(runif(3e6), ncol = 2)
+  weights <- runif(1.5e6)
+  estimate <- function(rows) {
+    sum(weights[rows]) * kde_grid(x[rows, ], 0.2, limits = 0:1, weights = weights[rows])$values
+  }
+  expect_equal(estimate(1:1.5e6), estimate(1:5e5) + estimate(500001:1.5e6), tolerance = 1e-11)
+})
+
 test_that("the density is the same for any number of threads", {
   set.seed(1)
   for (x in list(rnorm(1e6), normal_cloud(3e5), normal_cloud(2e4, 3))) {
