@@ -15,9 +15,10 @@ pd_cost pd_new_cost(double p, double norm, double scale) {
   return (pd_cost){form, p, norm, scale, 1 / scale, invertible};
 }
 
-/* A cell is skewed if no more than one in SKEWED of its points lie to one side of its middle. No
- * part is smaller than about one in MOST_UNEVEN, which bounds the depth of the tree. */
-enum { SKEWED = 16, MOST_UNEVEN = 32 };
+/* A cell has a heavy tail if its range is over HEAVY times its interquartile range; a normal law's
+ * is about 6 times. No part of a cell is under one in MOST_UNEVEN, which bounds the tree's depth.
+ */
+enum { HEAVY = 12, MOST_UNEVEN = 32 };
 
 /* The same items in order of birth and in order of death. */
 typedef struct {
@@ -27,18 +28,19 @@ typedef struct {
 } sorted_twice;
 
 /* Where to cut `count` items, sorted by `value`, into whole units: at the median, or with
- * `tails_apart` near the middle of a skewed cell. */
+ * `tails_apart` near the middle of a heavy-tailed cell. */
 static int cut_position(const double *value, const int *items, int count, int unit,
                         bool tails_apart) {
-  const double middle = value[items[0]] / 2 + value[items[count - 1]] / 2;
-  const int units = (count + unit - 1) / unit;
-  int low = 1;
-  while (low < units - 1 && value[items[low * unit + unit / 2]] < middle)
-    low++;
-  if (!tails_apart || (low > units / SKEWED && units - low > units / SKEWED))
+  const double first = value[items[0]], last = value[items[count - 1]];
+  const int units = (count + unit - 1) / unit, quarter = count / 4;
+  if (!tails_apart ||
+      last - first <= HEAVY * (value[items[count - 1 - quarter]] - value[items[quarter]]))
     return units / 2 * unit;
-  const int fewest = units / MOST_UNEVEN;
-  return unit * (low < fewest ? fewest : low > units - fewest ? units - fewest : low);
+  const int fewest = (units + MOST_UNEVEN - 1) / MOST_UNEVEN;
+  int low = fewest;
+  while (low < units - fewest && value[items[low * unit + unit / 2]] < first / 2 + last / 2)
+    low++;
+  return low * unit;
 }
 
 static void split_cell(pd_work *work, const sorted_twice *cell, int start, int end) {
