@@ -126,6 +126,24 @@ PD_KERNEL(void, pd_compare_later)
     link_compare_all(lattice, first, end, LINK_WITHOUT_CORNERS, marks);
 }
 
+/* Zero times a value is NaN unless the value is finite. Several sums spare the wait for each. */
+PD_KERNEL(bool, pd_all_finite)(const double *values, size_t count) {
+  enum { SUMS = 4 };
+  vd zeros[SUMS] = {{0}};
+  size_t i = 0;
+  for (; i + (size_t)SUMS * VD <= count; i += (size_t)SUMS * VD) {
+    PD_UNROLL
+    for (size_t sum = 0; sum < SUMS; sum++)
+      zeros[sum] += 0 * vd_load(values + i + sum * VD);
+  }
+  double zero = 0;
+  for (size_t sum = 0; sum < SUMS; sum++)
+    zero += vd_sum(zeros[sum]);
+  for (; i < count; i++)
+    zero += 0 * values[i];
+  return zero == 0;
+}
+
 /* Finds the block that holds the extreme value, and then searches that block alone. */
 PD_KERNEL(size_t, pd_extreme_node)(const double *values, size_t count, bool smallest) {
   const int64_t negate = smallest ? INT64_MIN : 0;

@@ -11,7 +11,6 @@
 
 #include "core/parallel.h"
 #include "core/sort.h"
-#include "kde/scan.h"
 #include "persistence/lattice.h"
 
 #include <limits.h>
@@ -166,7 +165,7 @@ pd_diagram pd_image_diagram(pd_work *work, const pd_image *image, const pd_store
                  .shape = pd_squeeze(&image->shape),
                  .never = filtration->superlevel ? -INFINITY : INFINITY};
   grid.dual = filtration->pixels && grid.shape.rank == 3;
-  const bool finite = pd_scan(work, grid.values, count).finite;
+  const bool finite = PD_DISPATCH(pd_all_finite)(grid.values, count);
   if (finite && !grid.dual)
     return pd_persistence_into(work, grid.values, &grid.shape, filtration, store);
   pd_diagram diagram = pd_new_diagram(work, filtration->max_dimension + 1);

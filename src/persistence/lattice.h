@@ -108,6 +108,8 @@ PD_DECLARE_KERNEL(void, pd_scan_shells,
                   (const pd_lattice *lattice, const pd_relief *relief, const void *marks,
                    int32_t first, int32_t end));
 
+PD_DECLARE_KERNEL(bool, pd_all_finite, (const double *values, size_t count));
+
 /* The first node of the largest value, or of the smallest. */
 PD_DECLARE_KERNEL(size_t, pd_extreme_node, (const double *values, size_t count, bool smallest));
 

@@ -14,6 +14,7 @@ enum {
   OCTAVE_BITS = 6,          /* a bin then holds some thousands of the pairs of a million values */
   BINS = 32 << OCTAVE_BITS, /* pairs beyond these octaves share the first or the last bin */
   BIN_SHIFT = DBL_MANT_DIG - 1 - OCTAVE_BITS,
+  ROWS_PER_LINE = 64 / sizeof(double), /* of the cache */
   SAMPLE = 15, /* lengths, whose median is all but sure to lie among the bulk */
   AHEAD = 6    /* pairs: the processor cannot foresee the writes to so many bins */
 };
@@ -63,12 +64,23 @@ static const uint32_t *deal(pd_work *work, pd_pair_list found, const double *val
   return next;
 }
 
+/* The diagram's memory is cold, and can arrive while a bin is being sorted. */
+static inline __attribute__((always_inline)) void fetch_row(const pd_pairs *pairs, size_t row) {
+  __builtin_prefetch(pairs->birth + row, 1, 2);
+  __builtin_prefetch(pairs->death + row, 1, 2);
+  __builtin_prefetch(pairs->birth_node + row, 1, 2);
+  __builtin_prefetch(pairs->death_node + row, 1, 2);
+}
+
 /* `order` is scratch. The first of the `later` pairs, after the bin, are fetched meanwhile. */
 static void append_bin(pd_work *work, const valued_pair *bin, size_t count, size_t later,
                        pd_keyed *order, pd_pairs *pairs) {
   const pd_pairs to = *pairs; /* a copy, which the stores cannot alias */
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++) {
     order[i] = (pd_keyed){pd_length_key(fabs(bin[i].death - bin[i].birth)), i};
+    if (i % ROWS_PER_LINE == 0)
+      fetch_row(&to, to.count + i);
+  }
   pd_sort(work, order, count);
   for (size_t i = 0, row = to.count; i < count; i++, row++) {
     pd_poll_at(work, row);

@@ -188,7 +188,8 @@ PD_KERNEL(void, rst_interpolate)
   const size_t first = x[0].first / VF * VF, width = rst_padded(x[nx - 1].first + 4) - first;
   const size_t height = y[ny - 1].first + 4 - y[0].first;
   const rst_sheet table = {density->value + y[0].first * density->stride + first, density->stride};
-  const rst_sheet result = {values, rst_padded(nx)};
+  rst_sheet result = {.stride = rst_padded(nx)};
+  result.at = values;
   if (ny <= 2 * height) {
     const rst_sheet rows = rst_new_sheet(work, ny, width);
     rst_blend_rows(table, base, y, ny, rows);

@@ -234,6 +234,15 @@ test_that("a long line has the pairs of a strip that repeats it, under any vecto
   }, 100)
 })
 
+test_that("a single missing value is noticed at any place, under any vector code", {
+  withr::local_seed(1)
+  signal <- runif(71)
+  for_each_simd(function() {
+    parts <- vapply(2:70, function(i) sum(grid_diagram(replace(signal, i, NA))$essential), 0L)
+    expect_equal(parts, rep(2L, 69))
+  })
+})
+
 test_that("many pairs come longest first, however their lengths are spread", {
   withr::local_seed(1)
   teeth <- 40000
