@@ -52,14 +52,16 @@ static double longer_edge(const pd_boxes *boxes, int box) {
                    boxes->high_death[box] - boxes->low_death[box]);
 }
 
-/* The share of leaves that lie in a row within their group. A group is PD_FAN leaves long if they
- * do, and the root of that if they fill the plane. */
+/* The share of leaves that lie in a row within their group. A group is about PD_FAN leaves long if
+ * they do, the root of that if they fill the plane, and far longer if it spans a gap. */
 static double share_in_a_row(const pd_side *side) {
   const int leaves = side->count / PD_FAN;
   int in_a_row = 0;
-  for (int leaf = 0; leaf < leaves; leaf++)
-    in_a_row +=
-        2 * longer_edge(&side->group, leaf / PD_FAN) > PD_FAN * longer_edge(&side->leaf, leaf);
+  for (int leaf = 0; leaf < leaves; leaf++) {
+    const double row = PD_FAN * longer_edge(&side->leaf, leaf);
+    const double group = longer_edge(&side->group, leaf / PD_FAN);
+    in_a_row += 2 * group > row && group < 2 * row;
+  }
   return leaves ? (double)in_a_row / leaves : 0;
 }
 
