@@ -66,7 +66,7 @@ void pd_column_information(pd_work *work, const pd_table *table, const pd_select
                   &job);
 }
 
-/* The key at which the entries' shares, from the smallest key up, reach `wanted`. */
+/* The key at which the entries' shares, from the smallest key up, total `wanted`. */
 static uint64_t quantile(pd_work *work, pd_keyed *entries, size_t count, const double *share,
                          double wanted) {
   pd_sort(work, entries, count);
