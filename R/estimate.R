@@ -40,8 +40,8 @@ plan_grid <- function(cloud, grid, close_gaps, call) {
   }
   check_lattice_size(lattice$size, if (is.null(grid$limits)) cloud, call)
   lattice$axes <- lattice_axes(lattice, cloud$names)
-  # Given limits, or a spacing that steps over kernels, may miss the peak and show only far tails.
   lattice$automatic <- grid$automatic
+  # Given limits, or a spacing that steps over kernels, may miss the peak and show only far tails.
   lattice$holds_peak <- is.null(grid$limits) && all(lattice$spacing <= 2 * lattice$bandwidth)
   if (!is.null(cloud$window)) {
     lattice$correction <- edge_correction(cloud$window, lattice$axes, lattice$bandwidth)

@@ -3,8 +3,10 @@
 # Where the comma is the decimal mark, it can separate neither thousands nor numbers.
 decimal_comma <- function() identical(getOption("OutDec"), ",")
 
+# Looking for thousands takes format() far longer than all else, so small numbers are spared it.
 with_commas <- function(x, scientific = FALSE) {
-  format(x, big.mark = if (decimal_comma()) "" else ",", scientific = scientific, trim = TRUE)
+  marked <- !decimal_comma() && any(x > 999, x < -999, na.rm = TRUE)
+  format(x, big.mark = if (marked) "," else "", scientific = scientific, trim = TRUE)
 }
 
 # toString() for numbers, or for texts that hold them.

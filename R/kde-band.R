@@ -103,7 +103,7 @@ grid_half_width <- function(design, cloud, plan, level, draws) {
     return(half_width(design, support, level, draws))
   }
   density <- observed_density(design, support)
-  masses <- unit_masses(design)
+  masses <- weights_by(design$unit, design$weights)
   growth <- most_repeats * mean(masses) / min(masses)
   above <- function(deviation) {
     plan$lattice <- lattice_about(which(density >= min(deviation / growth, max(density))), lattice)
@@ -113,11 +113,6 @@ grid_half_width <- function(design, cloud, plan, level, draws) {
   found <- above(guess)
   deviation <- found / few_blocks_factor(level, length(masses))
   if (deviation >= guess) found else above(deviation)
-}
-
-unit_masses <- function(design) {
-  weights <- if (is.null(design$weights)) rep(1, length(design$unit)) else design$weights
-  if (has_units(design)) rowsum(weights, design$unit, reorder = FALSE) else weights
 }
 
 # The least box of a lattice that holds these `nodes`, for densities only.

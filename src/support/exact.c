@@ -21,6 +21,7 @@ static pd_cloud members(pd_work *work, const exact *self, const pd_round *round,
   int *const rows = PD_NEW(work, int, pool->rows);
   pd_cloud part = {0};
   for (size_t i = 0; i < pool->rows; i++) {
+    pd_poll_at(work, i);
     rows[part.count] = (int)i;
     part.count += pd_times(&round->pack, (size_t)pool->unit[i], lane, group) > 0;
   }
@@ -29,6 +30,7 @@ static pd_cloud members(pd_work *work, const exact *self, const pd_round *round,
     for (size_t i = 0; i < part.count; i++)
       coordinate[i] = self->points.coordinate[a][rows[i]];
     part.coordinate[a] = coordinate;
+    pd_poll(work);
   }
   if (round->pack.repeats || pool->weight) {
     double *const weight = PD_NEW(work, double, part.count);

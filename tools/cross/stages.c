@@ -5,7 +5,7 @@
 #include "distance/distance.h"
 #include "engine/engine.h"
 #include "graph/graph.h"
-#include "kde/kde.h"
+#include "kde/diagrams.h"
 #include "persistence/persistence.h"
 #include "rst/rst.h"
 #include "statistic/contrast.h"
@@ -38,6 +38,25 @@ static void record_density(pd_work *work, const pd_shape *shape, size_t count) {
   double *const values = PD_NEW(work, double, pd_node_count(shape));
   pd_kde(work, &cloud, &lattice, values);
   record("density", digest(values, pd_node_count(shape)), 1e-10);
+}
+
+/* A hollow cube and a far point, on a lattice that is large enough to be cut into islands. */
+static void record_islands(pd_work *work) {
+  enum { COUNT = 400 };
+  pd_cloud cloud = {.count = COUNT};
+  kde_lattice lattice = {.shape = {3, {90, 40, 40}}, .holds_peak = true};
+  for (int axis = 0; axis < 3; axis++) {
+    double *const places = uniform_numbers(work, COUNT);
+    for (int i = 0; i < COUNT; i++)
+      places[i] = 10 + 20 * (i % 3 == axis ? round(places[i]) : places[i]);
+    places[0] += axis ? 0 : 55;
+    cloud.coordinate[axis] = places;
+    lattice.spacing[axis] = lattice.bandwidth[axis] = 1;
+  }
+  const pd_filtration filtration = {.superlevel = true, .max_dimension = 2, .dust = 1e-12};
+  const pd_diagram *const diagram = pd_kde_diagrams(work, &cloud, 1, &lattice, &filtration, 0);
+  for (int k = 0; k < diagram->dimensions; k++)
+    record("islands", digest(diagram->dimension[k].birth, diagram->dimension[k].count), 1e-10);
 }
 
 /* Few levels make ties. */
@@ -181,6 +200,7 @@ void record_stages(pd_work *work, void *unused) {
   record_fit(work, 700);
   record_shuffles(work, 2);
   record_shuffles(work, 5);
+  record_islands(work);
   record_experiment(work);
   record_panels(work, 37);
 }
