@@ -16,6 +16,8 @@ seconds_of <- function(job, budget = 0.4) {
     return(first)
   }
   calls <- max(1, floor(budget / 7 / time_calls(1)))
+  # Untimed, since the first calls of a process also pay for the growth of R's heap.
+  if (calls > 1) time_calls(3 * calls)
   stats::median(replicate(7, time_calls(calls)))
 }
 

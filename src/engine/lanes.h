@@ -7,7 +7,6 @@
 
 typedef pd_lot lots_for_floats __attribute__((vector_size(VF * sizeof(pd_lot))));
 typedef pd_lot lots_for_doubles __attribute__((vector_size(VD * sizeof(pd_lot))));
-typedef float floats_for_doubles __attribute__((vector_size(VD * sizeof(float))));
 
 /* A loop in which `v` is the first lane of each vector. */
 #define PD_EACH_VECTOR(width) PD_UNROLL for (int v = 0; v < PD_LANES; v += (width))

@@ -1,6 +1,6 @@
 /* The vector kernels that fill the table of the log density and interpolate in it. */
 #include "rst/density.h"
-#include "rst/floats.h"
+#include "simd/floats.h"
 #include "simd/logarithm.h"
 
 /* A kernel is cut off at 26 bandwidths, where it is 1e-147. A sum below RST_LEAST_SUM may have lost
@@ -104,9 +104,9 @@ PD_KERNEL(void, rst_fill_rows)
     for (size_t row = 0; row < rows; row++) {
       const vd sum = vd_load(total + row * columns + column);
       const bool far = vd_less_bits(sum, vd_set(RST_LEAST_SUM));
-      rst_narrow(density->value + (first_row + row) * columns + column,
-                 far ? rst_far_log_density(sources, vd_load(x + column), y[row], &hint)
-                     : vd_log(sum));
+      vd_store_floats(density->value + (first_row + row) * columns + column,
+                      far ? rst_far_log_density(sources, vd_load(x + column), y[row], &hint)
+                          : vd_log(sum));
       if (far && sources->count > RST_SOURCE_GROUP) /* fewer take less than the poll */
         pd_poll(work);
     }
@@ -126,7 +126,7 @@ PD_INLINE rst_sheet rst_new_sheet(pd_work *work, size_t rows, size_t stride) {
   const size_t spare = -rows % RST_BAND_ROWS;
   float *const at = PD_NEW(work, float, (rows + spare) * stride);
   for (size_t i = rows * stride; i < (rows + spare) * stride; i += VF)
-    vf_store(at + i, rst_vf_set(0));
+    vf_store(at + i, vf_set(0));
   return (rst_sheet){at, stride};
 }
 
@@ -137,7 +137,7 @@ PD_INLINE void rst_blend_rows(rst_sheet from, float base, const rst_stencil *y, 
     const rst_stencil stencil = y[row];
     const float *const source = from.at + (stencil.first - y[0].first) * from.stride;
     for (size_t column = 0; column < to.stride; column += VF) {
-      vf sum = rst_vf_set(stencil.add);
+      vf sum = vf_set(stencil.add);
       PD_UNROLL
       for (size_t i = 0; i < 4; i++)
         sum += stencil.weight[i] * (vf_load(source + i * from.stride + column) - base);

@@ -2,7 +2,7 @@
  * loop runs along axis 1. The single-precision kernel does nearly all the work and is tuned; the
  * double-precision one states the same sums plainly, for the laws that floats cannot resolve. */
 #include "rst/conditional.h"
-#include "rst/floats.h"
+#include "simd/floats.h"
 
 #include <float.h>
 
@@ -24,8 +24,8 @@ PD_INLINE rst_rows rst_rows_of(pd_work *work, const rst_integrand *f, const rst_
   float *const block = PD_NEW(work, float, (2 * (size_t)k + 1) * stride);
   const rst_rows rows = {block, block + stride, block + (k + 1) * stride, stride};
   for (size_t row = 0; row < rule->count; row += VF) {
-    const vf y = rst_vf_from_doubles(rule->node + row);
-    vf_store(rows.weight + row, rst_vf_from_doubles(rule->weight + row));
+    const vf y = vf_from_doubles(rule->node + row);
+    vf_store(rows.weight + row, vf_from_doubles(rule->weight + row));
     for (int j = 0; j < k; j++) {
       const vf height = y - (float)f->neighbour[1][j];
       vf_store(rows.square + j * stride + row, height * height);
@@ -47,11 +47,11 @@ PD_INLINE void rst_sum_terms(pd_work *work, const rst_integrand *f, const rst_ru
     beta[j] = (float)f->beta[j];
     centre[j] = (float)f->centre[j];
   }
-  const vf lift = rst_vf_set((float)-f->shift);
-  vf mass = {0}, peak = rst_vf_set(-INFINITY);
+  const vf lift = vf_set((float)-f->shift);
+  vf mass = {0}, peak = vf_set(-INFINITY);
   for (size_t column = 0; column < rule[0].count; column += VF) {
-    const vf x = rst_vf_from_doubles(rule[0].node + column);
-    const vf weight = rst_vf_from_doubles(rule[0].weight + column);
+    const vf x = vf_from_doubles(rule[0].node + column);
+    const vf weight = vf_from_doubles(rule[0].weight + column);
     vf square[RST_MAX_K], change[RST_MAX_K];
     PD_UNROLL
     for (int j = 0; j < k; j++) {
@@ -62,7 +62,7 @@ PD_INLINE void rst_sum_terms(pd_work *work, const rst_integrand *f, const rst_ru
       vf t[RST_MAX_TERMS], previous = {0}, exponent = lift;
       PD_UNROLL
       for (int j = 0; j < k; j++) {
-        const vf distance = rst_vf_sqrt(square[j] + rows.square[j * rows.stride + row]);
+        const vf distance = vf_sqrt(square[j] + rows.square[j * rows.stride + row]);
         if (wide && j > 0)
           t[j] = (change[j] + rows.change[j * rows.stride + row]) / (distance + previous + FLT_MIN);
         else
@@ -75,8 +75,8 @@ PD_INLINE void rst_sum_terms(pd_work *work, const rst_integrand *f, const rst_ru
         t[k] = -vf_load(f->log_density + row * stride + column);
         exponent -= beta[k] * t[k];
       }
-      peak = rst_vf_max(peak, exponent);
-      const vf p = rst_vf_exp(exponent) * (weight * rows.weight[row]);
+      peak = vf_max(peak, exponent);
+      const vf p = vf_exp(exponent) * (weight * rows.weight[row]);
       if (node_mass)
         vf_store(node_mass + row * stride + column, p);
       mass += p;
@@ -90,14 +90,14 @@ PD_INLINE void rst_sum_terms(pd_work *work, const rst_integrand *f, const rst_ru
       }
     }
   }
-  sums->mass = rst_vf_sum(mass);
-  sums->peak = rst_vf_largest(peak);
+  sums->mass = vf_sum(mass);
+  sums->peak = vf_largest(peak);
   PD_UNROLL
   for (int j = 0; j < terms; j++)
-    sums->first[j] = rst_vf_sum(first[j]);
+    sums->first[j] = vf_sum(first[j]);
   PD_UNROLL
   for (int pair = 0; pair < rst_pair(terms, 0); pair++)
-    sums->second[pair] = rst_vf_sum(second[pair]);
+    sums->second[pair] = vf_sum(second[pair]);
 }
 
 /* The default k has loops of its own. */
@@ -128,7 +128,7 @@ PD_INLINE vd rst_exponent_at(const rst_integrand *f, int k, vd x, double y, size
     t[j] = distance - previous - f->centre[j];
     previous = distance;
   }
-  t[k] = f->terms > k ? -rst_vd_from_floats(f->log_density + node) : vd_set(0);
+  t[k] = f->terms > k ? -vd_from_floats(f->log_density + node) : vd_set(0);
   vd exponent = vd_set(-f->shift);
   PD_UNROLL
   for (int j = 0; j <= k; j++)
@@ -150,7 +150,7 @@ PD_INLINE void rst_sum_products(const rst_integrand *f, const rst_rule rule[2], 
       const vd p = vd_exp(exponent) * vd_load(rule[0].weight + column) * rule[1].weight[row];
       peak = vd_max(peak, exponent);
       if (f->node_mass)
-        rst_narrow(f->node_mass + node, p);
+        vd_store_floats(f->node_mass + node, p);
       PD_UNROLL
       for (int j = 0; j <= k + 1; j++) {
         PD_UNROLL

@@ -127,16 +127,6 @@ PD_INLINE vd vd_sqrt(vd value) {
 #endif
 }
 
-PD_INLINE vf vf_sqrt(vf value) {
-#ifdef PD_X86
-  return PD_X86(sqrt_ps)(value);
-#elif defined(PD_NEON)
-  return vsqrtq_f32(value);
-#else
-  return (vf){sqrtf(value[0]), sqrtf(value[1]), sqrtf(value[2]), sqrtf(value[3])};
-#endif
-}
-
 /* Bit i is set where a[i] < b[i]. */
 PD_INLINE unsigned vd_less_bits(vd a, vd b) {
 #if PD_VECTOR_BYTES == 64

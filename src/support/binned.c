@@ -7,6 +7,7 @@
 #include "support/frame.h"
 
 #include <math.h>
+#include <string.h>
 
 /* In bandwidths. The kernel has fallen to 0.2% there, far below a density's sampling error. */
 static const double KERNEL_CUTOFF = 3.5;
@@ -115,52 +116,52 @@ static void bin(pd_work *work, const binned *self, int lanes, const float *mass,
     bin_rank(work, self, 3, lanes, mass, bins);
 }
 
-/* Writes one group's root densities, lane after lane. */
+/* Writes the roots of one group's shares of the nodes, lane after lane. The passes go to and fro
+ * between `roots` and the scratch, and start where they will end in `roots`. */
 static void estimate_group(pd_work *work, const binned *self, int lanes, const float *mass,
-                           double *densities) {
+                           float *roots) {
   const size_t nodes = self->grid.base.nodes, mark = pd_mark(work);
-  float *bins = PD_NEW_ZERO(work, float, nodes *PD_LANES);
-  float *spare = PD_NEW(work, float, nodes *PD_LANES);
-  bin(work, self, lanes, mass, bins);
-  double volume = 1, total[PD_LANES] = {0};
-  for (int a = 0; a < self->lattice.shape.rank; a++) {
-    PD_DISPATCH(pd_blur_lines)(&self->blurs[a], bins, spare);
-    float *const blurred = spare;
-    spare = bins;
-    bins = blurred;
-    volume *= self->lattice.spacing[a];
-  }
+  const int rank = self->lattice.shape.rank;
+  float *const buffers[2] = {PD_NEW(work, float, nodes *PD_LANES), roots};
+  bin(work, self, lanes, mass, memset(buffers[rank % 2], 0, nodes * sizeof(pd_lanes)));
+  for (int a = 0; a < rank; a++)
+    PD_DISPATCH(pd_blur_lines)
+  (&self->blurs[a], buffers[(rank - a) % 2], buffers[(rank - a - 1) % 2]);
+  double total[PD_LANES] = {0};
   for (size_t cell = 0; cell < self->points.count; cell++)
     for (size_t lane = 0; lane < PD_LANES; lane++)
       total[lane] += mass[cell * PD_LANES + lane];
-  pd_roots roots = {nodes, lanes, .ground = self->ground, .unit = 1 / sqrt(volume)};
+  pd_roots how = {nodes, lanes, .ground = self->ground};
   for (int lane = 0; lane < lanes; lane++)
-    roots.share[lane] = total[lane] > 0 ? (float)(1 / total[lane]) : 0;
-  PD_DISPATCH(pd_take_roots)(&roots, bins, densities);
+    how.share[lane] = total[lane] > 0 ? (float)(1 / total[lane]) : 0;
+  PD_DISPATCH(pd_take_roots)(&how, buffers[0], roots);
   pd_release(work, mark);
 }
 
-/* The root densities, as [group][lane][node]. */
+/* As [group][lane][node]. */
 static const void *estimate_pack(pd_work *work, const pd_support *support, const pd_round *round) {
   const binned *const self = (const binned *)support;
-  const size_t count = (size_t)round->design->groups * (size_t)round->pack.lanes;
-  const size_t each = (size_t)round->pack.lanes * support->nodes;
-  double *const densities = PD_NEW(work, double, count * support->nodes);
-  for (size_t g = 0; g < (size_t)round->design->groups; g++)
+  const size_t groups = (size_t)round->design->groups, each = PD_LANES * support->nodes;
+  float *const roots = PD_NEW(work, float, groups *each);
+  for (size_t g = 0; g < groups; g++)
     estimate_group(work, self, round->pack.lanes, round->mass[g * self->points.count],
-                   densities + g * each);
-  for (size_t i = 0; self->lattice.correction && i < count; i++)
-    pd_correct_edges(work, &self->lattice.shape, self->lattice.correction,
-                     densities + i * support->nodes);
-  return densities;
+                   roots + g * each);
+  return roots;
 }
 
 static pd_density density(pd_work *work, const pd_support *support, const pd_round *round,
                           const void *shared, int lane, int group) {
-  (void)work;
-  const size_t index = (size_t)group * (size_t)round->pack.lanes + (size_t)lane;
-  return (pd_density){(const double *)shared + index * support->nodes,
-                      ((const binned *)support)->lattice.shape};
+  (void)round;
+  const kde_lattice *const lattice = &((const binned *)support)->lattice;
+  const size_t first = (size_t)(group * PD_LANES + lane) * support->nodes;
+  double *const values = PD_NEW(work, double, support->nodes), volume = 1;
+  for (int a = 0; a < lattice->shape.rank; a++)
+    volume *= lattice->spacing[a];
+  PD_DISPATCH(pd_scale_floats)
+  ((const float *)shared + first, support->nodes, 1 / sqrt(volume), values);
+  if (lattice->correction)
+    pd_correct_edges(work, &lattice->shape, lattice->correction, values);
+  return (pd_density){values, lattice->shape};
 }
 
 static pd_blur new_blur(pd_work *work, const kde_lattice *lattice, int axis, size_t stride) {

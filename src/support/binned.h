@@ -24,16 +24,16 @@ typedef struct {
 
 PD_DECLARE_KERNEL(void, pd_blur_lines, (const pd_blur *blur, const float *from, float *to));
 
-/* Turns masses, as [node][lane], into unit * sqrt(ground[node] + share[lane] * mass), as
- * [lane][node]. */
+/* Turns masses, as [node][lane], into sqrt(ground[node] + share[lane] * mass), as [lane][node]. */
 typedef struct {
   size_t nodes;
   int lanes;
   pd_lanes share;
   const float *ground;
-  double unit;
 } pd_roots;
 
-PD_DECLARE_KERNEL(void, pd_take_roots, (const pd_roots *roots, const float *masses, double *to));
+PD_DECLARE_KERNEL(void, pd_take_roots, (const pd_roots *roots, const float *masses, float *to));
+PD_DECLARE_KERNEL(void, pd_scale_floats,
+                  (const float *from, size_t count, double factor, double *to));
 
 #endif

@@ -1,6 +1,7 @@
 /* The vector kernels of the supports. Each vector holds one node, or cell, of several replicates.
  */
 #include "engine/lanes.h"
+#include "simd/floats.h"
 #include "support/binned.h"
 #include "support/linear.h"
 
@@ -68,7 +69,7 @@ PD_KERNEL(void, pd_blur_lines)(const pd_blur *lines, const float *from, float *t
     }
 }
 
-PD_KERNEL(void, pd_take_roots)(const pd_roots *roots, const float *masses, double *to) {
+PD_KERNEL(void, pd_take_roots)(const pd_roots *roots, const float *masses, float *to) {
   enum { TILE = 64 }; /* nodes whose lanes stay in the fastest cache while they are parted */
   const pd_roots each = *roots;
   for (size_t first = 0; first < each.nodes; first += TILE) {
@@ -81,17 +82,25 @@ PD_KERNEL(void, pd_take_roots)(const pd_roots *roots, const float *masses, doubl
       }
     }
     for (int lane = 0; lane < each.lanes; lane++) {
-      double *const row = to + (size_t)lane * each.nodes + first;
+      float *const row = to + (size_t)lane * each.nodes + first;
       size_t i = 0;
-      for (; i + VD <= count; i += VD) {
-        floats_for_doubles root;
+      for (; i + VF <= count; i += VF) {
+        vf root;
         PD_UNROLL
-        for (size_t k = 0; k < VD; k++)
+        for (size_t k = 0; k < VF; k++)
           root[k] = tile[i + k][lane];
-        vd_store(row + i, each.unit * __builtin_convertvector(root, vd));
+        vf_store(row + i, root);
       }
       for (; i < count; i++)
-        row[i] = each.unit * tile[i][lane];
+        row[i] = tile[i][lane];
     }
   }
+}
+
+PD_KERNEL(void, pd_scale_floats)(const float *from, size_t count, double factor, double *to) {
+  size_t i = 0;
+  for (; i + VD <= count; i += VD)
+    vd_store(to + i, factor * vd_from_floats(from + i));
+  for (; i < count; i++)
+    to[i] = factor * from[i];
 }

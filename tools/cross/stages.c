@@ -17,7 +17,7 @@
 
 #include <math.h>
 
-static const pd_shape shapes[] = {{1, {1001, 1, 1}}, {2, {67, 45, 1}}, {3, {19, 14, 23}}};
+static const pd_shape shapes[] = {{1, {10001, 1, 1}}, {2, {67, 45, 1}}, {3, {19, 14, 23}}};
 
 /* Unequal weights, so that a misplaced value shows. */
 static double digest(const double *values, size_t count) {

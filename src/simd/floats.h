@@ -1,27 +1,27 @@
 /* Vector operations in single precision, beyond those of simd/vector.h. */
-#ifndef PD_RST_FLOATS_H
-#define PD_RST_FLOATS_H
+#ifndef PD_FLOATS_H
+#define PD_FLOATS_H
 
 #include "simd/vector.h"
 
-typedef float rst_half __attribute__((vector_size(PD_VECTOR_BYTES / 2)));
+typedef float half_vf __attribute__((vector_size(PD_VECTOR_BYTES / 2)));
 
-PD_INLINE vf rst_vf_set(float value) {
+PD_INLINE vf vf_set(float value) {
   return value - (vf){0};
 }
 
-PD_INLINE void rst_narrow(float *to, vd value) {
-  const rst_half half = __builtin_convertvector(value, rst_half);
+PD_INLINE void vd_store_floats(float *to, vd value) {
+  const half_vf half = __builtin_convertvector(value, half_vf);
   memcpy(to, &half, sizeof half);
 }
 
-PD_INLINE vd rst_vd_from_floats(const float *from) {
-  rst_half half;
+PD_INLINE vd vd_from_floats(const float *from) {
+  half_vf half;
   memcpy(&half, from, sizeof half);
   return __builtin_convertvector(half, vd);
 }
 
-PD_INLINE vf rst_vf_from_doubles(const double *from) {
+PD_INLINE vf vf_from_doubles(const double *from) {
 #if PD_VECTOR_BYTES == 64
   return _mm512_insertf32x8(_mm512_castps256_ps512(_mm512_cvtpd_ps(vd_load(from))),
                             _mm512_cvtpd_ps(vd_load(from + VD)), 1);
@@ -32,7 +32,7 @@ PD_INLINE vf rst_vf_from_doubles(const double *from) {
 #endif
 }
 
-PD_INLINE vf rst_vf_max(vf a, vf b) {
+PD_INLINE vf vf_max(vf a, vf b) {
 #ifdef PD_X86
   return PD_X86(max_ps)(a, b);
 #elif defined(PD_NEON)
@@ -43,7 +43,7 @@ PD_INLINE vf rst_vf_max(vf a, vf b) {
 #endif
 }
 
-PD_INLINE vf rst_vf_sqrt(vf value) {
+PD_INLINE vf vf_sqrt(vf value) {
 #ifdef PD_X86
   return PD_X86(sqrt_ps)(value);
 #elif defined(PD_NEON)
@@ -53,7 +53,7 @@ PD_INLINE vf rst_vf_sqrt(vf value) {
 #endif
 }
 
-PD_INLINE double rst_vf_sum(vf value) {
+PD_INLINE double vf_sum(vf value) {
 #if PD_VECTOR_BYTES == 64
   return _mm512_reduce_add_ps(value);
 #else
@@ -65,7 +65,7 @@ PD_INLINE double rst_vf_sum(vf value) {
 #endif
 }
 
-PD_INLINE double rst_vf_largest(vf value) {
+PD_INLINE double vf_largest(vf value) {
 #if PD_VECTOR_BYTES == 64
   return _mm512_reduce_max_ps(value);
 #else
@@ -78,9 +78,9 @@ PD_INLINE double rst_vf_largest(vf value) {
 }
 
 /* exp() within 6e-6 relative up to 88. It stops falling at -48, so sums meet no subnormals. */
-PD_INLINE vf rst_vf_exp(vf x) {
+PD_INLINE vf vf_exp(vf x) {
   const float rounder = 0x1.8p23F + 127; /* leaves the biased exponent in the low bits */
-  const vf power = rst_vf_max(x, rst_vf_set(-48)) * 1.44269504F;
+  const vf power = vf_max(x, vf_set(-48)) * 1.44269504F;
   const vf shifted = power + rounder;
   const vf r = power - (shifted - rounder);
   const vf sum =
