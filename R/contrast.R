@@ -53,7 +53,7 @@ test_contrasts <- function(design, supports, cells, draws, pilot, riders = NULL)
     new_experiment(design, c(supports, riders$supports), c(statistics, riders$statistics), cells)
   }
   settings <- Map(function(result, support) {
-    energy <- colMeans(result$energy)
+    energy <- colSums(result$energy) / ncol(pilot$columns)
     list(scale = ifelse(energy > least_energy_share * max(energy), 1 / sqrt(energy), 0),
          family = as.integer(support$family), families = nlevels(support$family))
   }, run_experiment(experiment("energy"), pilot, "Permuting"), supports)

@@ -4,7 +4,7 @@
 # Supports and statistics are lists with a `kind`, which src/entry reads, and a statistic names its
 # support as `on`. A support's `seconds` is a rough time for one replicate, from which batches
 # choose their chunks and threads. A result has, for each statistic, a named list of matrices with a
-# row for each replicate.
+# row for each replicate, or for each pack.
 
 # As PD_LANES in C: this many replicates share the work of one.
 pack_size <- 16L

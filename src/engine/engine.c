@@ -13,11 +13,24 @@ size_t pd_statistic_width(const pd_statistic *statistic) {
   return width;
 }
 
-static void store(const pd_experiment *experiment, size_t s, size_t replicate,
-                  const double *results) {
+/* Fresh samples share no work, and single replicates keep the threads more evenly busy. */
+static size_t pack_size(const pd_experiment *experiment) {
+  return experiment->draws.kind == PD_FRESH ? 1 : PD_LANES;
+}
+
+static size_t pack_count(const pd_experiment *experiment) {
+  return (experiment->draws.count + pack_size(experiment) - 1) / pack_size(experiment);
+}
+
+size_t pd_result_rows(const pd_experiment *experiment, const pd_statistic *statistic) {
+  return statistic->per_pack ? pack_count(experiment) : experiment->draws.count;
+}
+
+static void store(const pd_experiment *experiment, size_t s, size_t row, const double *results) {
+  const size_t rows = pd_result_rows(experiment, experiment->statistics[s]);
   for (int part = 0; part < PD_MAX_PARTS; part++)
     for (size_t i = 0; i < experiment->statistics[s]->parts[part].width; i++)
-      experiment->results[s][part][i * experiment->draws.count + replicate] = *results++;
+      experiment->results[s][part][i * rows + row] = *results++;
 }
 
 static void weigh_cells(pd_work *work, const pd_experiment *experiment, pd_round *round) {
@@ -42,7 +55,9 @@ static void run_on_round(pd_work *work, const pd_experiment *experiment, size_t 
   const size_t width = pd_statistic_width(statistic);
   double *const results = PD_NEW(work, double, width *PD_LANES);
   statistic->of_round(work, statistic, round, results);
-  for (int lane = 0; lane < round->pack.lanes; lane++)
+  if (statistic->per_pack)
+    store(experiment, s, round->pack.first / pack_size(experiment), results);
+  for (int lane = 0; !statistic->per_pack && lane < round->pack.lanes; lane++)
     store(experiment, s, round->pack.first + (size_t)lane, results + (size_t)lane * width);
 }
 
@@ -82,11 +97,6 @@ static void run_on_replicates(pd_work *work, const pd_experiment *experiment, si
   }
 }
 
-/* Fresh samples share no work, and single replicates keep the threads more evenly busy. */
-static size_t pack_size(const pd_experiment *experiment) {
-  return experiment->draws.kind == PD_FRESH ? 1 : PD_LANES;
-}
-
 static void run_pack(pd_work *work, size_t item, void *context) {
   const pd_experiment *const experiment = context;
   const size_t first = item * pack_size(experiment), left = experiment->draws.count - first;
@@ -110,7 +120,6 @@ static void run_pack(pd_work *work, size_t item, void *context) {
 
 void pd_run_experiment(pd_work *work, const pd_experiment *experiment) {
   pd_experiment shared = *experiment;
-  pd_parallel_for(work,
-                  (experiment->draws.count + pack_size(experiment) - 1) / pack_size(experiment),
+  pd_parallel_for(work, pack_count(experiment),
                   experiment->seconds * (double)experiment->draws.count, run_pack, &shared);
 }

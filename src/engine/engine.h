@@ -79,6 +79,7 @@ struct pd_statistic {
   pd_part parts[PD_MAX_PARTS];
   const pd_support *support; /* or NULL */
   bool reads_diagrams;
+  bool per_pack; /* `of_round` writes its parts once, for all the lanes together */
   void (*of_replicate)(pd_work *work, const pd_statistic *self, const pd_replicate *replicate,
                        double *results);
   void (*of_round)(pd_work *work, const pd_statistic *self, const pd_round *round, double *results);
@@ -92,10 +93,13 @@ typedef struct {
   pd_draws draws;
   size_t count;
   const pd_statistic *const *statistics;
-  /* For each statistic, a matrix for each part, with a row for each replicate. */
+  /* For each statistic, a matrix for each part, with pd_result_rows() rows. */
   double *(*results)[PD_MAX_PARTS];
   double seconds; /* a rough time for one replicate */
 } pd_experiment;
+
+/* One for each replicate, or for each pack. */
+size_t pd_result_rows(const pd_experiment *experiment, const pd_statistic *statistic);
 
 void pd_run_experiment(pd_work *work, const pd_experiment *experiment);
 

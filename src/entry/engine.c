@@ -37,7 +37,7 @@ static pd_draws read_draws(pd_work *work, SEXP draws) {
 }
 
 /* A named list with a matrix for each part, which `results` gets too. */
-static SEXP new_parts(const pd_statistic *statistic, size_t replicates, double **results) {
+static SEXP new_parts(const pd_statistic *statistic, size_t rows, double **results) {
   int count = 0;
   while (count < PD_MAX_PARTS && statistic->parts[count].name)
     count++;
@@ -47,7 +47,7 @@ static SEXP new_parts(const pd_statistic *statistic, size_t replicates, double *
     const pd_part part = statistic->parts[i];
     SET_STRING_ELT(names, i, Rf_mkChar(part.name));
     results[i] =
-        REAL(SET_VECTOR_ELT(parts, i, Rf_allocMatrix(REALSXP, (int)replicates, (int)part.width)));
+        REAL(SET_VECTOR_ELT(parts, i, Rf_allocMatrix(REALSXP, (int)rows, (int)part.width)));
   }
   Rf_setAttrib(parts, R_NamesSymbol, names);
   UNPROTECT(2);
@@ -74,7 +74,8 @@ static SEXP run_experiment(pd_work *work, const SEXP *args) {
     statistics[s] = pd_read_statistic(work, VECTOR_ELT(specifications, (R_xlen_t)s),
                                       on[s] < 0 ? NULL : support[on[s]], &experiment);
     SET_VECTOR_ELT(result, (R_xlen_t)s,
-                   new_parts(statistics[s], experiment.draws.count, experiment.results[s]));
+                   new_parts(statistics[s], pd_result_rows(&experiment, statistics[s]),
+                             experiment.results[s]));
   }
   Rf_setAttrib(result, R_NamesSymbol, Rf_getAttrib(specifications, R_NamesSymbol));
   pd_run_experiment(work, &experiment);

@@ -55,17 +55,19 @@ static void add_totals(const contrast *self, size_t g, const float *image, doubl
   }
 }
 
-static void add_nodes(const contrast *self, size_t g, const float *image, int lanes,
-                      double *results) {
+static void add_energy(const contrast *self, const float *image, int lanes, double *results) {
+  for (size_t node = 0; node < self->base.support->nodes; node++)
+    for (size_t lane = 0; lane < (size_t)lanes; lane++)
+      results[node] += (double)image[node * PD_LANES + lane] * image[node * PD_LANES + lane];
+}
+
+static void write_scores(const contrast *self, size_t g, const float *image, int lanes,
+                         double *results) {
   const size_t nodes = self->base.support->nodes, width = pd_statistic_width(&self->base);
   for (size_t lane = 0; lane < (size_t)lanes; lane++)
-    for (size_t node = 0; node < nodes; node++) {
-      const double value = image[node * PD_LANES + lane];
-      if (self->options.output == PD_ENERGY)
-        results[lane * width + node] += value * value;
-      else
-        results[lane * width + g * nodes + node] = value * score_factor(self, g, node);
-    }
+    for (size_t node = 0; node < nodes; node++)
+      results[lane * width + g * nodes + node] =
+          image[node * PD_LANES + lane] * score_factor(self, g, node);
 }
 
 static void contrast_groups(pd_work *work, const pd_statistic *statistic, const pd_round *round,
@@ -74,14 +76,17 @@ static void contrast_groups(pd_work *work, const pd_statistic *statistic, const 
   const pd_support *const support = statistic->support;
   float *const excess = PD_NEW(work, float, round->pool->cells *PD_LANES);
   float *const image = PD_NEW(work, float, support->nodes *PD_LANES);
-  memset(results, 0, pd_statistic_width(statistic) * sizeof(double[PD_LANES]));
+  const size_t rows = statistic->per_pack ? 1 : PD_LANES;
+  memset(results, 0, rows * pd_statistic_width(statistic) * sizeof *results);
   for (size_t g = 0; g < self->contrasts; g++) {
     find_excess(self, round, g, excess);
     support->contrast(work, support, excess, image);
     if (self->options.output == PD_TOTALS)
       add_totals(self, g, image, results);
+    else if (self->options.output == PD_ENERGY)
+      add_energy(self, image, round->pack.lanes, results);
     else
-      add_nodes(self, g, image, round->pack.lanes, results);
+      write_scores(self, g, image, round->pack.lanes, results);
   }
 }
 
@@ -125,6 +130,7 @@ const pd_statistic *pd_contrast_statistic(pd_work *work, const pd_support *suppo
   pd_part *const parts = self->base.parts;
   if (options->output == PD_ENERGY) {
     parts[0] = (pd_part){"energy", support->nodes};
+    self->base.per_pack = true;
   } else if (options->output == PD_SCORES) {
     parts[0] = (pd_part){"z", contrasts * support->nodes};
   } else {

@@ -6,7 +6,7 @@
 #include "engine/engine.h"
 
 typedef enum {
-  PD_ENERGY, /* `energy`: each node's squared contrasts, summed over the groups */
+  PD_ENERGY, /* `energy`: each node's squared contrasts, summed over the groups and a pack */
   PD_SCORES, /* `z`: each node's standardised contrast, contrast after contrast */
   PD_TOTALS  /* `sum` and `max`: those of z^2, for each family of nodes */
 } pd_contrast_output;
