@@ -23,7 +23,7 @@ seconds_of <- function(job, budget = 0.4) {
 
 best_of <- function(job, runs) min(replicate(runs, system.time(job())[["elapsed"]]))
 
-# The seconds of the widest vector code, and of the portable code that Windows and Apple silicon get.
+# The seconds of the widest vector code, and of the portable code of Windows and Apple silicon.
 # The widest runs last, so that its answer is the one that a script checks.
 our_seconds <- function(job, ..., time = seconds_of) {
   on.exit(pdcompare:::select_simd())
