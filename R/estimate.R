@@ -11,6 +11,11 @@ max_grid_columns <- 3L
 plan_estimate <- function(cloud, bandwidth, spacing, limits, arg, call, close_gaps = TRUE,
                           resampled = FALSE) {
   grid <- settle_grid(cloud, bandwidth, spacing, limits, resampled, arg, call)
+  plan_together(cloud, grid, close_gaps, call)
+}
+
+# One plan for all the parts of a cloud; see also plan_apart().
+plan_together <- function(cloud, grid, close_gaps, call) {
   plan <- plan_grid(cloud, grid, close_gaps, call)
   if (grid$automatic) warn_of_tails(plan$about, call)
   plan

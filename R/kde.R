@@ -194,15 +194,16 @@ read_cloud_list <- function(x, weights, call) {
 # The clouds share a bandwidth and a spacing, and also a grid unless that would be mostly empty.
 gridded_diagrams <- function(clouds, bandwidth, spacing, limits, max_dimension, complex, call) {
   # No row moves between these clouds, so each one's weights can have their own scale.
-  clouds <- lapply(clouds, function(cloud) pool_clouds(list(cloud)))
+  for (i in seq_along(clouds)) clouds[[i]] <- pool_clouds(clouds[i])
   pooled <- pool_clouds(clouds)
   grid <- settle_grid(pooled, bandwidth, spacing, limits, FALSE, "x", call)
   filtration <- density_filtration(pooled, max_dimension, complex, call)
-  if (!lie_apart(clouds, pooled, grid)) clouds <- list(pooled)
-  plans <- plan_apart(clouds, grid, call)
-  unlist(lapply(seq_along(clouds), function(i) {
-    cloud_diagrams(clouds[[i]], c(plans[[i]], list(filtration = filtration)))
-  }), recursive = FALSE)
+  diagrams_of <- function(cloud, plan) cloud_diagrams(cloud, c(plan, list(filtration = filtration)))
+  if (lie_apart(clouds, pooled, grid)) {
+    unlist(Map(diagrams_of, unname(clouds), plan_apart(clouds, grid, call)), recursive = FALSE)
+  } else {
+    diagrams_of(pooled, plan_together(pooled, grid, TRUE, call))
+  }
 }
 
 density_filtration <- function(cloud, max_dimension, complex, call) {

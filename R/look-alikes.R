@@ -18,10 +18,12 @@ check_not_diagram <- function(x, arg, call) {
 # Births and deaths that all run one way, alone or beside a column that could be their dimension.
 holds_pairs <- function(x) {
   names <- if (is.data.frame(x)) names(x) else if (is.matrix(x)) dimnames(x)[[2L]]
-  ends <- c(which(names %in% c("birth", "Birth"))[1L], which(names %in% c("death", "Death"))[1L])
-  if (anyNA(ends)) {
+  birth <- names == "birth" | names == "Birth"
+  death <- names == "death" | names == "Death"
+  if (!any(birth, na.rm = TRUE) || !any(death, na.rm = TRUE)) {
     return(FALSE)
   }
+  ends <- c(which.max(birth), which.max(death))
   columns <- table_columns(x)
   is_dimension <- function(column) is.atomic(column) && all(column %in% 0:9)
   if (!all(vapply(columns[ends], is.numeric, NA)) ||

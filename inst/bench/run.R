@@ -10,8 +10,8 @@
 # conda-forge has them as the packages gudhi, pot and scikit-learn.
 source("timing.R")
 path <- "../extdata/benchmarks.csv"
-scripts <- c("compare.R", "threads.R", "memory.R", "pipeline.R", "persistence.R", "rst.R",
-             "distance.R")
+scripts <- c("compare.R", "threads.R", "memory.R", "pipeline.R", "study.R", "persistence.R",
+             "rst.R", "distance.R")
 arguments <- commandArgs(trailingOnly = TRUE)
 chosen <- grep("\\.R$", arguments, value = TRUE)
 parts <- setdiff(arguments, chosen)
