@@ -33,7 +33,9 @@ candidate_planes <- function(tame, group, outlook, column_scores) {
   axes <- principal_axes(tame, max(2L, nrow(tame) %/% rows_per_direction^2))
   c(lapply(utils::combn(leading, 2L, simplify = FALSE), column_plane, ncol(tame)),
     Filter(length, lapply(outlook$views, `[[`, "plane")),
-    if (ncol(axes) >= 2L) list(axes %*% svd(means_by(tame %*% axes, as_codes(group)), 0L, 2L)$v))
+    if (ncol(axes) >= 2L) {
+      list(oriented(axes %*% svd(means_by(tame %*% axes, as_codes(group)), 0L, 2L)$v))
+    })
 }
 
 is_column_plane <- function(plane) sum(plane != 0) == 2L && all(plane %in% 0:1)

@@ -67,6 +67,12 @@ scatter <- function(x, weights = NULL) {
   if (is.null(weights)) crossprod(x) / nrow(x) else crossprod(x * sqrt(weights)) / sum(weights)
 }
 
+# The sign of an eigenvector turns on rounding error, and a grid is not its own mirror image. So
+# each of the `axes` is made to lean along one direction, to which no usual axis is perpendicular.
+oriented <- function(axes) {
+  over_columns(axes, ifelse(c(sqrt(1 + seq_len(nrow(axes))) %*% axes) < 0, -1, 1))
+}
+
 # A direction with less than this share of the largest variance is only rounding error.
 least_variance_share <- 1e-10
 
@@ -80,7 +86,7 @@ whitening <- function(covariance) {
   }
   axes <- parts$vectors[, varies, drop = FALSE]
   stretch <- over_columns(axes, sqrt(parts$values[varies]))
-  if (all(varies)) tcrossprod(stretch, axes) else stretch
+  if (all(varies)) tcrossprod(stretch, axes) else oriented(stretch)
 }
 
 whiten <- function(x) {

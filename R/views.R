@@ -79,11 +79,12 @@ principal_axes <- function(x, most) {
   }
   parts <- eigen(scatter(x %*% basis), symmetric = TRUE)
   kept <- which(parts$values[seq_len(most)] > least_variance_share * parts$values[1L])
-  basis %*% over_columns(parts$vectors[, kept, drop = FALSE], sqrt(parts$values[kept]))
+  oriented(basis %*% over_columns(parts$vectors[, kept, drop = FALSE], sqrt(parts$values[kept])))
 }
 
 # Minimises the holes index of white rows over all planes, by Newton's fixed-point iteration from a
-# few starts: the first two axes, and the directions of least kurtosis.
+# few starts: the first two axes, and the directions of least kurtosis. Starts often end at one
+# plane with other axes, and then the first stands.
 hollowest_plane <- function(white) {
   flattest <- eigen(scatter(white, pmin.int(rowSums(white^2), 4 * ncol(white))), TRUE)$vectors
   last <- ncol(white)
@@ -95,10 +96,10 @@ hollowest_plane <- function(white) {
       seen <- white %*% plane
       squares <- rowSums(seen^2)
       kernel <- exp(-squares / 2)
-      if (mean(kernel) < best$index) best <- list(index = mean(kernel), plane = plane)
+      if (mean(kernel) < least_tied(best$index)) best <- list(index = mean(kernel), plane = plane)
       step <- svd(crossprod(white, seen * kernel) - plane * sum(kernel * (1 - squares / 2)))
       plane <- tcrossprod(step$u, step$v)
     }
   }
-  best$plane
+  oriented(best$plane)
 }

@@ -58,3 +58,12 @@ test_that("only a heavy-tailed column becomes its normal scores", {
   expect_equal(tame[, 2], qnorm((rank(points[, 2]) - 0.5) / 999))
   expect_equal(tame[1, 3], farthest_coordinate)
 })
+
+test_that("no plane turns over when the data change by rounding error", {
+  expect_property(function() {
+    x <- cbind(sample_circles(200, noise = runif(1)), matrix(rexp(200 * 4), 200))
+    planes <- function(x) interesting_planes(x, letters[1:6])
+    isTRUE(all.equal(planes(x), planes(3 * x))) &&
+      identical(oriented(x[1:6, 1:2]), oriented(-x[1:6, 1:2]))
+  }, cases = 20)
+})
