@@ -42,6 +42,8 @@ The thetas are in inverse units of the diagram, and single ones are often negati
 Essential classes and pairs with an infinite end are left out. Repeated points all count, and
 are each other's nearest neighbours. Among neighbours at the same distance, the one with the
 lower first coordinate and then the shorter lifetime comes first, so row order does not matter.
+Rounding error can settle such a tie too. In a diagram of many repeats, as from rounded readings
+under a narrow kernel, that can move the thetas by two standard errors.
 }
 
 \section{Method and accuracy}{
