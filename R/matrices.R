@@ -33,7 +33,7 @@ map_columns <- function(x, shift = NULL, scale = NULL, limit = NULL, group = NUL
   settings <- lapply(list(shift = shift, scale = scale, limit = limit), function(values) {
     if (length(values)) matrix(as.double(values), groups, NCOL(x), byrow = !is.matrix(values))
   })
-  .Call(C_map_columns, x, c(settings, list(group = group, groups = groups)))
+  .Call(C_map_columns, as_doubles(x), c(settings, list(group = group, groups = groups)))
 }
 
 less_columns <- function(x, values) map_columns(x, shift = values)
@@ -41,10 +41,7 @@ over_columns <- function(x, values) map_columns(x, scale = values)
 
 # Orders finite rows by their last column, then by those before it, and then by `extra`. Unlike
 # order(), it can be interrupted.
-row_order <- function(x, extra = NULL) {
-  if (!is.double(x)) storage.mode(x) <- "double"
-  .Call(C_row_order, x, extra)
-}
+row_order <- function(x, extra = NULL) .Call(C_row_order, as_doubles(x), extra)
 
 # A row for each of the `shares`, by the default rule of quantile(), without the missing values.
 column_quantiles <- function(x, shares) {

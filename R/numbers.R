@@ -3,6 +3,9 @@
 # One element of each of a list of `records`, as a vector of this `type`.
 field_of <- function(records, name, type = 0) vapply(records, `[[`, type, name)
 
+# Keeps the dimensions, and copies only if it must.
+as_doubles <- function(x) if (is.double(x)) x else `storage.mode<-`(x, "double")
+
 clamp <- function(x, limits) pmin.int(pmax.int(x, limits[1]), limits[2])
 
 # The range of the finite values, widened if it would be empty or a single point.

@@ -67,3 +67,9 @@ test_that("no plane turns over when the data change by rounding error", {
       identical(oriented(x[1:6, 1:2]), oriented(-x[1:6, 1:2]))
   }, cases = 20)
 })
+
+test_that("a table with no rows, which R makes logical, is projected on a blended plane", {
+  plane <- list(centre = 1:4, basis = matrix(1:8, 4), names = c("u", "v"))
+  none <- as.matrix(iris[0, 1:4])
+  expect_identical(dim(project(none, plane)), c(0L, 2L))
+})
