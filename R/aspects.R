@@ -20,9 +20,8 @@ variance_floor <- 1e-9
 # A group's share of two groups' variance. At this many digits, no spread at all is exactly 0.
 variance_digits <- 14
 
-# `draws_for(design)` gives the permutations, or NULL where no test is possible. Means are not
-# biased by the subjects' sizes, so position and spread take the `whole` cloud and design if there
-# is one.
+# `draws_for(design)` gives the permutations. Means are not biased by the subjects' sizes, so
+# position and spread take the `whole` cloud and design if there is one.
 test_aspects <- function(cloud, design, whole, draws_for, settings) {
   prepare <- function(cloud, design) {
     points <- standardise_robustly(cloud$points)

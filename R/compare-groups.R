@@ -58,7 +58,8 @@ explain_difference <- function(cloud, outlook, whether, settings, whole) {
     test_columns(outlook$moments, tested$moments, whether$p.value)
   }
   draws_for <- function(design) {
-    if (!is.na(whether$p.value)) permutation_draws(design, settings$permutations, settings$seed)
+    if (is.na(whether$p.value)) no_draws() else
+      permutation_draws(design, settings$permutations, settings$seed)
   }
   local_p <- if (!whether$doubtful) local_test(outlook$views, tested$views, null, overall)
   placed <- place_features(cloud, design, outlook, columns$z, settings, local_p)

@@ -2,15 +2,17 @@
 #
 # Each has a `family` for each of its nodes: a factor, in whose levels the contrasts are totalled.
 
-# Node i is a weighted sum over the next `size[i]` of `cell` and `weight`.
-sparse_support <- function(size, cell, weight, family) {
-  list(kind = "sparse", size = size, cell = cell, weight = weight, family = family,
-       seconds = 1e-10 * length(cell))
+# The nodes of each of the `blocks` in turn. A block is a sparse matrix, whose node i is a weighted
+# sum over the next `size[i]` of `cell` and `weight`.
+sparse_support <- function(blocks, family) {
+  list(kind = "sparse", blocks = blocks, family = family,
+       seconds = 1e-10 * sum(lengths(lapply(blocks, `[[`, "cell"))))
 }
 
 # A node for each column of `values`, which has a row for each cell.
 dense_support <- function(values, family) {
-  sparse_support(rep.int(nrow(values), ncol(values)), c(row(values)), c(values), family)
+  block <- list(size = rep.int(nrow(values), ncol(values)), cell = row(values), weight = values)
+  sparse_support(list(block), family)
 }
 
 # A node for each column of `values`, for its square, and for each product of two of the first

@@ -125,6 +125,9 @@ observed_draws <- function(design) new_draws("listed", matrix(design$group))
 
 random_draws <- function(kind, count, seed) new_draws(kind, random_streams(count, seed))
 
+# For a test that cannot be made, whose statistics are only observed.
+no_draws <- function() random_draws("shuffle", 0L, 0L)
+
 # All labellings but the observed one if they are no more than `permutations`, else that many at
 # random. `seed` is not evaluated in the first case.
 permutation_draws <- function(design, permutations, seed) {

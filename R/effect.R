@@ -108,7 +108,7 @@ new_offer <- function(scores, masses) c(list(inside = scores > 0), masses[c("hel
 # A cell is in a scale's set if the contrasts of the neighbourhoods that hold it are positive on the
 # whole.
 neighbourhood_sets <- function(view, standardising, masses) {
-  lapply(view$supports$near$scales, function(scale) {
+  lapply(view$supports$near$blocks, function(scale) {
     contrasts <- node_sums(scale, masses$learn) * standardising[scale$nodes]^2
     new_offer(cell_sums(scale, contrasts, view$cells$count), masses)
   })

@@ -54,8 +54,8 @@ gaussian_support <- function(cells, inside) {
   scale_support(list(scale), "given")
 }
 
-# The support of the `scales` that C found. It keeps them too, each a sparse matrix with the numbers
-# of its `nodes` in the support and each node's `centre`, a cell.
+# The support whose blocks are the `scales` that C found. Each also gets the numbers of its `nodes`
+# in the support, and each node's `centre`, a cell.
 scale_support <- function(scales, labels) {
   before <- 0L
   for (s in seq_along(scales)) {
@@ -64,10 +64,8 @@ scale_support <- function(scales, labels) {
       list(scales[[s]]$size[centre], centre, before + seq_along(centre))
     before <- before + length(centre)
   }
-  parts <- function(name) lapply(scales, `[[`, name)
-  family <- rep.int(factor(seq_along(scales), labels = labels), lengths(parts("size")))
-  c(sparse_support(unlist(parts("size")), unlist(parts("cell")), unlist(parts("weight")), family),
-    list(scales = scales))
+  nodes <- lengths(lapply(scales, `[[`, "nodes"))
+  sparse_support(scales, rep.int(factor(seq_along(scales), labels = labels), nodes))
 }
 
 # The weighted sums of the cells' `values` in each neighbourhood of a `scale`; and those of the
@@ -91,7 +89,7 @@ crowding_support <- function(distances) {
 
 # The finest scale of `near` whose neighbourhoods span several cells.
 several_cells <- function(near) {
-  sizes <- vapply(near$scales, function(scale) mean(scale$size), 0)
+  sizes <- vapply(near$blocks, function(scale) mean(scale$size), 0)
   min(which(sizes >= fewest_neighbours), length(sizes))
 }
 
@@ -101,7 +99,7 @@ several_cells <- function(near) {
 grain_support <- function(near, cells) {
   scales <- unique(pmin.int(several_cells(near) + 0:1, nlevels(near$family)))
   pairs <- which(lower.tri(diag(ncol(cells$centres)), diag = TRUE), arr.ind = TRUE)
-  scores <- lapply(near$scales[scales], function(scale) {
+  scores <- lapply(near$blocks[scales], function(scale) {
     offsets <- cells$centres - local_means(cells$centres, scale)
     squares <- matrix(rowSums(offsets^2))
     offsets <- offsets / sqrt(c(local_means(squares, scale) + squares) + least_variance_share)

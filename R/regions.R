@@ -99,7 +99,7 @@ outline_regions <- function(near, z, p, excess) {
   settled <- logical(length(excess))
   region <- integer(length(excess))
   least_p <- rep(1, length(excess))
-  for (scale in near$scales) {
+  for (scale in near$blocks) {
     nodes <- scale$nodes
     claims <- claim_cells(scale, z[nodes], p[nodes], excess, settled)
     settled[claims$settled] <- TRUE
@@ -129,7 +129,7 @@ claim_cells <- function(scale, z, p, excess, settled) {
 
 # Cells touch if one is in the other's neighbourhood, at the finest scale that spans several cells.
 connect_neighbours <- function(region, near) {
-  scale <- near$scales[[several_cells(near)]]
+  scale <- near$blocks[[several_cells(near)]]
   entries <- node_entries(scale, which(region[scale$centre] > 0L))
   connect_cells(region, entries$cell, scale$centre[entries$node])
 }
@@ -165,14 +165,20 @@ divide_regions <- function(region, peaks, cells) {
   region
 }
 
+# The nodes of a `scale` whose cores hold a `cell`.
+nodes_holding <- function(scale, cell) {
+  entries <- which(scale$cell == cell)
+  entries <- entries[scale$weight[entries] >= core_weight]
+  scale$nodes[findInterval(entries - 1L, cumsum(scale$size)) + 1L]
+}
+
 # A function of a row and a group: the least p-value, in any view, of the contrasts whose cores
 # hold that row, whatever their sign.
 local_test <- function(views, results, null, overall) {
   function(row, group) {
     z <- Map(function(view, result) {
-      near <- view$supports$near
-      entries <- which(near$cell == view$cells$cell[row] & near$weight >= core_weight)
-      group_scores(result$near$z)[findInterval(entries - 1L, cumsum(near$size)) + 1L, group]
+      nodes <- lapply(view$supports$near$blocks, nodes_holding, view$cells$cell[row])
+      group_scores(result$near$z)[unlist(nodes), group]
     }, views, results)
     contrast_p_values(max(0, abs(unlist(z))), null, overall)
   }

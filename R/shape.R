@@ -85,12 +85,12 @@ compare_shapes <- function(parts, members, design, draws_for, filtration, steps,
   }), recursive = FALSE)
   experiment <- new_experiment(design, supports, statistics, cells)
   draws <- draws_for(design)
-  results <- if (is.null(draws)) observe(experiment) else run_test(experiment, draws)
+  results <- run_test(experiment, draws)
   peak <- max(observed_density(design, supports[[1L]], cells))
   parts <- unlist(results, recursive = FALSE)
   values <- do.call(cbind, parts[names(parts) != "bottleneck"])
   list(effect = sqrt(sum(results[[1L]]$wasserstein[1L, ]^2)) / peak,
-       p.value = if (is.null(draws)) NA_real_ else joint_p_value(values))
+       p.value = joint_p_value(values))
 }
 
 # In white units. A bandwidth that was `given` is measured against the groups' typical spread, but

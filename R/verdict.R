@@ -23,7 +23,7 @@ decide_whether <- function(outlook, pool, settings) {
 # With a `reason` against a test, the statistics are only observed.
 test_whether <- function(outlook, design, reason, settings) {
   draws <- if (is.null(reason)) permutation_draws(design, settings$permutations, settings$seed) else
-    random_draws("shuffle", 0L, 0L)
+    no_draws()
   pilot <- pilot_draws(design, draws, settings$seeds[["pilot"]])
   tested <- test_outlook(outlook, design, draws, pilot, settings$filtration)
   joined <- tested$joined

@@ -24,10 +24,6 @@ bundle_units <- function(design) {
 # `unlike` says that their covariances may well differ between the groups.
 welch_test <- function(values, design, draws_for, unlike = FALSE) {
   design <- bundle_units(design)
-  draws <- draws_for(design)
-  if (is.null(draws)) {
-    return(NA_real_)
-  }
   weights <- weights_by(design$unit, design$weights)
   values <- means_by(values, design$unit, design$weights)
   if (has_strata(design)) values <- residuals_by(values, unit_strata(design), weights)
@@ -43,7 +39,8 @@ welch_test <- function(values, design, draws_for, unlike = FALSE) {
   }
   statistic <- list(kind = "welch", values = values, weights = weights / mean(weights),
                     seconds = 3e-10 * length(values))
-  result <- run_test(new_experiment(design, list(), list(welch = statistic)), draws)$welch
+  result <- run_test(new_experiment(design, list(), list(welch = statistic)),
+                     draws_for(design))$welch
   joint_p_value(cbind(result$sum, if (!few) result$max))
 }
 

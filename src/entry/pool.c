@@ -82,37 +82,35 @@ SEXP map_columns_call(SEXP values, SEXP map) {
   return pd_with_work(map_columns, (const SEXP[]){values, map});
 }
 
-static SEXP new_sums(pd_work *work, SEXP values, const pd_moves *moves, int rows) {
-  const pd_matrix table = read_table(values);
-  SEXP sums = PROTECT(Rf_allocMatrix(REALSXP, rows, (int)table.columns));
-  pd_add_rows(work, &table, moves, (size_t)rows, REAL(sums));
+static SEXP add_rows(pd_work *work, const SEXP *args) {
+  const pd_matrix table = read_table(args[0]);
+  const pd_moves moves = {pd_indices(work, pd_field(args[1], "to")),
+                          pd_optional_doubles(pd_field(args[1], "weights"))};
+  SEXP sums = PROTECT(Rf_allocMatrix(REALSXP, Rf_asInteger(args[2]), (int)table.columns));
+  pd_add_rows(work, &table, &moves, (size_t)Rf_nrows(sums), REAL(sums));
   UNPROTECT(1);
   return sums;
-}
-
-static SEXP add_rows(pd_work *work, const SEXP *args) {
-  SEXP to = pd_field(args[1], "to");
-  const pd_moves moves = {(size_t)XLENGTH(to), NULL, pd_indices(work, to),
-                          pd_optional_doubles(pd_field(args[1], "weights"))};
-  return new_sums(work, args[0], &moves, Rf_asInteger(args[2]));
 }
 
 SEXP add_rows_call(SEXP values, SEXP moves, SEXP rows) {
   return pd_with_work(add_rows, (const SEXP[]){values, moves, rows});
 }
 
-pd_sparse pd_read_sparse(pd_work *work, SEXP matrix) {
+pd_sparse pd_read_sparse(SEXP matrix) {
   SEXP size = pd_field(matrix, "size");
-  return (pd_sparse){(size_t)XLENGTH(size), INTEGER_RO(size),
-                     pd_indices(work, pd_field(matrix, "cell")),
+  return (pd_sparse){(size_t)XLENGTH(size), INTEGER_RO(size), INTEGER_RO(pd_field(matrix, "cell")),
                      REAL_RO(pd_field(matrix, "weight"))};
 }
 
 static SEXP sparse_product(pd_work *work, const SEXP *args) {
-  const pd_sparse matrix = pd_read_sparse(work, args[0]);
+  const pd_sparse matrix = pd_read_sparse(args[0]);
+  const pd_matrix table = read_table(args[1]);
   const bool transposed = !Rf_isNull(args[2]);
-  const pd_moves moves = pd_sparse_moves(work, &matrix, transposed);
-  return new_sums(work, args[1], &moves, transposed ? Rf_asInteger(args[2]) : (int)matrix.nodes);
+  const int rows = transposed ? Rf_asInteger(args[2]) : (int)matrix.nodes;
+  SEXP product = PROTECT(Rf_allocMatrix(REALSXP, rows, (int)table.columns));
+  pd_sparse_product(work, &matrix, transposed, &table, (size_t)rows, REAL(product));
+  UNPROTECT(1);
+  return product;
 }
 
 /* With a count of `cells`, the product is with the transpose. */
@@ -121,7 +119,7 @@ SEXP sparse_product_call(SEXP matrix, SEXP values, SEXP cells) {
 }
 
 static SEXP heaviest_nodes(pd_work *work, const SEXP *args) {
-  const pd_sparse matrix = pd_read_sparse(work, args[0]);
+  const pd_sparse matrix = pd_read_sparse(args[0]);
   const size_t cells = (size_t)Rf_asInteger(args[1]);
   return new_indices(pd_heaviest_nodes(work, &matrix, cells), cells);
 }

@@ -5,7 +5,7 @@
 #include "entry/entry.h"
 #include "pool/sparse.h"
 
-pd_sparse pd_read_sparse(pd_work *work, SEXP matrix);
+pd_sparse pd_read_sparse(SEXP matrix);
 
 SEXP row_order_call(SEXP points, SEXP extra);
 SEXP mid_shares_call(SEXP points);

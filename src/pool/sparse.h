@@ -4,15 +4,21 @@
 
 #include "pool/table.h"
 
-/* Node i has the next `size[i]` entries, each a cell and its weight. */
+/* Node i has the next `size[i]` entries, each a cell and its weight. R holds these matrices and
+ * passes them often, so their cells count from 1 as R's do, which spares a copy. */
 typedef struct {
   size_t nodes;
   const int *size, *cell;
   const double *weight;
 } pd_sparse;
 
-/* The moves of a product with the matrix, from cells to nodes, or with its transpose. */
-pd_moves pd_sparse_moves(pd_work *work, const pd_sparse *matrix, bool transposed);
+static inline size_t pd_entry_cell(const pd_sparse *matrix, size_t entry) {
+  return (size_t)matrix->cell[entry] - 1;
+}
+
+/* The product of the matrix, or of its transpose, with `table`. It has `rows` rows. */
+void pd_sparse_product(pd_work *work, const pd_sparse *matrix, bool transposed,
+                       const pd_matrix *table, size_t rows, double *product);
 
 /* For each of the `cells`, the last node in which it weighs most, or -1 if it is in none. */
 const int *pd_heaviest_nodes(pd_work *work, const pd_sparse *matrix, size_t cells);

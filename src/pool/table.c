@@ -140,13 +140,12 @@ static void add_column(pd_work *work, size_t j, void *context) {
   double *const sums = job->to + j * job->rows;
   for (size_t i = 0; i < job->rows; i++)
     sums[i] = 0;
-  for (size_t i = 0; i < moves.count; i++)
-    sums[moves.to[i]] +=
-        (moves.weight ? moves.weight[i] : 1) * column[moves.from ? (size_t)moves.from[i] : i];
+  for (size_t i = 0; i < job->table->rows; i++)
+    sums[moves.to[i]] += (moves.weight ? moves.weight[i] : 1) * column[i];
 }
 
 void pd_add_rows(pd_work *work, const pd_matrix *table, const pd_moves *moves, size_t rows,
                  double *sums) {
-  run_pass(work, (pass){table, moves, sums, rows}, SECONDS_PER_STEP * (double)moves->count,
+  run_pass(work, (pass){table, moves, sums, rows}, SECONDS_PER_STEP * (double)table->rows,
            add_column);
 }

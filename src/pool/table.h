@@ -38,11 +38,9 @@ typedef struct {
 void pd_map_columns(pd_work *work, const pd_matrix *table, const pd_column_map *map,
                     double *mapped);
 
-/* Each of `count` moves adds row `from` of a table, times `weight`, to row `to` of the sums. A NULL
- * `from` takes the rows in turn, and a NULL `weight` is 1. */
+/* Row i of a table is added, times `weight[i]`, to row `to[i]` of the sums. A NULL weight is 1. */
 typedef struct {
-  size_t count;
-  const int *from, *to;
+  const int *to;
   const double *weight;
 } pd_moves;
 

@@ -11,7 +11,7 @@ PD_KERNEL(void, pd_apply_sparse)(const pd_sparse *matrix, const float *mass, flo
     vf sum[PD_LANES / VF] = {0};
     for (const size_t end = entry + (size_t)matrix->size[node]; entry < end; entry++) {
       const float weight = (float)matrix->weight[entry];
-      const float *const from = mass + (size_t)matrix->cell[entry] * PD_LANES;
+      const float *const from = mass + pd_entry_cell(matrix, entry) * PD_LANES;
       PD_EACH_VECTOR(VF)
       sum[v / VF] += weight * vf_load(from + v);
     }

@@ -7,19 +7,23 @@ enum { POLLED_CELLS = 1024 };
 
 typedef struct {
   pd_support base;
-  pd_sparse matrix;
+  const pd_sparse *blocks;
+  size_t count;
 } sparse;
 
-static void sparse_contrast(pd_work *work, const pd_support *self, const float *mass,
+static void sparse_contrast(pd_work *work, const pd_support *support, const float *mass,
                             float *image) {
+  const sparse *const self = (const sparse *)support;
   pd_poll(work);
-  PD_DISPATCH(pd_apply_sparse)(&((const sparse *)self)->matrix, mass, image);
+  for (size_t b = 0; b < self->count; image += self->blocks[b++].nodes * PD_LANES)
+    PD_DISPATCH(pd_apply_sparse)(&self->blocks[b], mass, image);
 }
 
-const pd_support *pd_sparse_support(pd_work *work, const pd_sparse *matrix) {
+const pd_support *pd_sparse_support(pd_work *work, const pd_sparse *blocks, size_t count) {
   sparse *const self = PD_NEW(work, sparse, 1);
-  *self =
-      (sparse){{.nodes = matrix->nodes, .reads_mass = true, .contrast = sparse_contrast}, *matrix};
+  *self = (sparse){{.reads_mass = true, .contrast = sparse_contrast}, blocks, count};
+  for (size_t b = 0; b < count; b++)
+    self->base.nodes += blocks[b].nodes;
   return &self->base;
 }
 

@@ -5,7 +5,8 @@
 #include "engine/engine.h"
 #include "pool/sparse.h"
 
-const pd_support *pd_sparse_support(pd_work *work, const pd_sparse *matrix);
+/* The nodes of each of `count` blocks in turn. */
+const pd_support *pd_sparse_support(pd_work *work, const pd_sparse *blocks, size_t count);
 
 /* The nodes are each column of `values`, then each square, then the products (1, 0), (2, 0),
  * (2, 1), ... of the first `crossed` columns. `values` holds cell after cell. */

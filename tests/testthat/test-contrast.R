@@ -45,11 +45,11 @@ test_that("neighbourhoods hold the nearest rows, with weights that fall with the
     cells <- find_cells(normal_cloud(60, sample(1:5, 1)))
     supports <- neighbourhood_supports(cells)
     near <- supports$near
-    scale <- near$scales[[sample(length(near$scales), 1)]]
+    scale <- near$blocks[[sample(length(near$blocks), 1)]]
     own <- sample(length(scale$size), 1)
     span <- as.numeric(as.character(near$family[scale$nodes[own]]))
     squares <- colSums((t(cells$centres) - cells$centres[scale$centre[own], ])^2)
-    entries <- node_entries(near, scale$nodes[own])
+    entries <- node_entries(scale, own)
     identical(entries$cell, order(squares)[seq_len(span)]) &&
       isTRUE(all.equal(entries$weight, 1 - (seq_len(span) - 1) / span))
   })
@@ -59,7 +59,7 @@ test_that("a given bandwidth makes Gaussian kernels", {
   set.seed(1)
   cells <- find_cells(3 * normal_cloud(40))
   near <- gaussian_support(cells, TRUE)
-  kernel <- node_sums(near, diag(40))
+  kernel <- node_sums(near$blocks[[1]], diag(40))
   expect_lt(max(abs(kernel - exp(-as.matrix(dist(cells$centres))^2 / 2))), 1e-3)
 })
 

@@ -151,7 +151,7 @@ static void record_experiment(pd_work *work) {
   const pd_filtration filtration = {.superlevel = true, .max_dimension = 1, .dust = 1e-5};
   const pd_contrast_options totals = {PD_TOTALS, weight, family, 1};
   const pd_support *const linear[] = {
-      pd_sparse_support(work, &(pd_sparse){1, &size, index, values}),
+      pd_sparse_support(work, &(pd_sparse){1, (const int[]){ROWS - 1}, index + 1, values}, 1),
       pd_product_support(work, values, ROWS, 2, 2)};
   const pd_statistic *const statistics[KINDS] = {
       pd_contrast_statistic(work, linear[0], &run.design, &run.pool, &totals),
