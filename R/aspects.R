@@ -34,10 +34,24 @@ test_aspects <- function(cloud, design, whole, draws_for, settings) {
     points <- prepare(cloud_columns(whole$cloud, settings$columns), design)
   }
   frames <- group_frames(points, design)
+  rows <- telling_rows(design)
+  if (length(rows) < nrow(points)) {
+    points <- points[rows, , drop = FALSE]
+    design <- subset_design(design, rows)
+  }
   found <- list(position = test_position(points, design, frames, draws_for),
                 spread = test_spread(points, design, frames, draws_for), shape = shape)
   data.frame(aspect = names(found), effect = field_of(found, "effect"),
              p.value = field_of(found, "p.value"), row.names = NULL)
+}
+
+# Beyond this many times the rows of the next group, those of the largest add under 2% to the
+# precision of a difference. A small group keeps them from being bundled, so they would be slow.
+telling_ratio <- 32
+
+telling_rows <- function(design) {
+  most <- max(most_bundles, telling_ratio * sort(tabulate(design$group), TRUE)[2L])
+  if (has_units(design)) seq_along(design$unit) else sample_rows(design, most)
 }
 
 # Takes out each stratum's own level, in an additive model with the groups, by backfitting.
@@ -91,7 +105,7 @@ test_position <- function(points, design, frames, draws_for) {
   free <- free_shares(means_by(residuals$free, group, design$weights))
   values <- map_columns(residuals$values, -frames$centres * free, free, group = group)
   list(effect = centre_distance(frames),
-       p.value = welch_test(values, design, draws_for, unlike = TRUE))
+       p.value = welch_test(values, bundle_units(design), draws_for, unlike = TRUE))
 }
 
 # The largest distance between two centres, in standard deviations within the groups.
@@ -117,9 +131,12 @@ test_spread <- function(points, design, frames, draws_for) {
   crossed <- min(ncol(points), most_spread_columns)
   pairs <- rbind(cbind(columns, columns), which(lower.tri(diag(crossed)), arr.ind = TRUE))
   rows <- sample_rows(design, most_aspect_values / nrow(pairs) / design$groups)
-  clipped <- clipped_residuals(points[rows, , drop = FALSE], row_groups(design)[rows], frames)
-  if (length(rows) < nrow(points)) design <- subset_design(design, rows)
+  if (length(rows) < nrow(points)) {
+    points <- points[rows, , drop = FALSE]
+    design <- subset_design(design, rows)
+  }
   group <- row_groups(design)
+  clipped <- clipped_residuals(points, group, frames)
   residuals <- restore_freedom(clipped$values, design)
   # Where more is clipped on one side, an error in the centre changes the spread, by these slopes.
   slopes <- crossprod(clipped$free, residuals) / free_shares(colSums(clipped$free))
@@ -129,7 +146,7 @@ test_spread <- function(points, design, frames, draws_for) {
     (residuals[, j] - slopes[k, j]) * (residuals[, k] - slopes[j, k])
   }, numeric(length(rows)))
   list(effect = spread_ratio(frames, min(tabulate(group))),
-       p.value = welch_test(products, design, draws_for))
+       p.value = welch_test(products, bundle_units(design), draws_for))
 }
 
 # Residuals about a group's own mean lack one degree of freedom, which sets its units apart from any
@@ -138,7 +155,8 @@ test_spread <- function(points, design, frames, draws_for) {
 restore_freedom <- function(residuals, design) {
   group <- row_groups(design)
   residuals <- residuals_by(residuals, group, design$weights)
-  units <- spaced_rows(means_by(residuals, design$unit, design$weights), judging_rows)
+  units <- if (has_units(design)) means_by(residuals, design$unit, design$weights) else residuals
+  units <- spaced_rows(units, judging_rows)
   signs <- matrix(sample(c(-1, 1), nrow(units) * design$groups, TRUE), nrow(units))
   freedom <- max(1, nrow(units) - design$groups)
   chance <- crossprod(signs, units) / sqrt(freedom * tabulate(design$group))

@@ -13,7 +13,7 @@ compare_groups <- function(groups, permutations, block, dots, seed, call) {
   whether <- decide_whether(outlook, pool, settings)
   answers <- seeded("answers", explain_difference(cloud, outlook, whether, settings, pool$whole))
   shown <- shown_clouds(groups, answers$plane, settings, dots, call)
-  answers$fits <- tested_fits(outlook, whether$design, whether$tested$diagrams)
+  answers$fits <- tested_fits(outlook, whether$tested$diagrams)
   answers$pairs <- pair_table(cloud, whether, names(groups$clouds), settings)
   new_comparison(groups, pool, whether, answers, shown, settings)
 }

@@ -18,6 +18,8 @@ balance_subjects <- function(pool) {
 # shuffles do no such harm.
 balanced_sizes_level <- 0.2
 
+# A density's noise goes with 1 / rows, so this compares the groups' means of that. A diagram's
+# change with its size has no such law, which is why sizes_follow_groups() looks for any difference.
 counts_follow_groups <- function(design) {
   counts <- tabulate(design$unit)
   if (all(counts == counts[1L])) {
@@ -28,7 +30,7 @@ counts_follow_groups <- function(design) {
   noise <- matrix(1 / counts[unique(design$unit)])
   # These shuffles have their own seed, so that the design depends on the data alone.
   draws_for <- function(design) permutation_draws(design, 999L, 1L)
-  welch_test(noise, units, draws_for) <= balanced_sizes_level
+  welch_test(noise, bundle_units(units), draws_for) <= balanced_sizes_level
 }
 
 # Matches the groups' counts by rank within each stratum: the median subject of every group keeps as
@@ -39,9 +41,9 @@ matched_rows <- function(design) {
   stratum <- unit_strata(design)
   sizes <- stratum_counts(design)
   part <- unit_parts(design)
-  sorted <- order(part, counts, method = "radix")
+  sorted <- row_order(cbind(counts, part))
   before <- cumsum(sizes) - sizes
-  place <- (order(sorted) - before[part] - 0.5) / sizes[part]
+  place <- (row_order(sorted) - before[part] - 0.5) / sizes[part]
   allowed <- counts
   for (g in seq_len(design$groups)) {
     other <- stratum + nrow(sizes) * (g - 1L)

@@ -34,11 +34,16 @@ as_codes <- function(x) match(x, heeding_interrupts(unique(x)))
 
 pair_codes <- function(a, b) as_codes(a + as.double(max(a)) * (b - 1))
 
+# From a value for each unit to one for each row. Without strata, units of one row are in order.
+for_rows <- function(design, values) {
+  if (has_units(design) || has_strata(design)) heeding_interrupts(values[design$unit]) else values
+}
+
 # The group of each row, in the design's numbers and in the user's; and the strata of rows and
 # units.
-row_groups <- function(design) heeding_interrupts(design$group[design$unit])
-row_levels <- function(design) design$level[design$group][design$unit]
-row_strata <- function(design) unit_strata(design)[design$unit]
+row_groups <- function(design) for_rows(design, design$group)
+row_levels <- function(design) for_rows(design, design$level[design$group])
+row_strata <- function(design) for_rows(design, unit_strata(design))
 unit_strata <- function(design) {
   heeding_interrupts(rep.int(seq_along(design$stratum_size), design$stratum_size))
 }
@@ -53,7 +58,8 @@ has_units <- function(design) length(design$group) < length(design$unit)
 
 # Each unit's place in stratum_counts().
 unit_parts <- function(design) {
-  unit_strata(design) + length(design$stratum_size) * (design$group - 1L)
+  if (!has_strata(design)) design$group else
+    unit_strata(design) + length(design$stratum_size) * (design$group - 1L)
 }
 
 # The design of some of the rows.

@@ -21,7 +21,7 @@ no_effect <- list(estimate = NA_real_, conf.low = NA_real_, conf.high = NA_real_
 
 # A list with the `estimate` and its interval. Three groups or more get the mean over the groups.
 moved_share <- function(outlook, tested, design) {
-  cluster <- unit_clusters(design)[design$unit]
+  cluster <- for_rows(design, unit_clusters(design))
   folds <- draw_folds(cluster)
   weights <- if (is.null(design$weights)) 1 else design$weights
   groups <- contrasted_groups(design)
@@ -91,7 +91,7 @@ held_out_set <- function(fold, outlook, tested, excess, weights) {
 # Matrices of cells by folds: the excess that each fold `held` out, and that of the other folds to
 # `learn` from, which sums to 0. `slot` is each row's place in them.
 fold_masses <- function(cells, excess, weights, fold) {
-  slot <- cells$cell + cells$count * (fold - 1L)
+  slot <- cell_slots(cells, fold)
   by_fold <- function(weights) {
     matrix(weights_by(slot, weights, cells$count * effect_folds), cells$count)
   }

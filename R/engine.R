@@ -13,9 +13,9 @@ pack_size <- 16L
 new_experiment <- function(design, supports, statistics, cells = NULL) {
   on <- vapply(statistics, function(statistic) c(statistic$on, "")[1L], "")
   seconds <- unlist(lapply(c(supports, statistics), `[[`, "seconds"))
-  shuffling <- min(3e-5, 6e-9 * length(design$group))
-  list(design = design[c("unit", "weights", "group", "groups", "stratum_size")], cells = cells,
-       supports = supports, statistics = statistics, on = match(on, names(supports), 0L),
+  shuffling <- min(3e-5, 6e-9 * length(design$group)) + 5e-8 * length(design$tally)
+  list(design = design, cells = cells, supports = supports, statistics = statistics,
+       on = match(on, names(supports), 0L),
        seconds = sum(seconds) + shuffling + 3e-10 * length(design$unit))
 }
 

@@ -38,6 +38,9 @@ find_cells <- function(coordinates) {
 
 row_cells <- function(count) list(cell = seq_len(count), count = count)
 
+# Each row's place in a matrix of the cells by the values of `index`.
+cell_slots <- function(cells, index) cells$cell + cells$count * (index - 1L)
+
 # For each unit, a number that it shares only with those that it depends on: its partners in a
 # stratum too small for any group to have two.
 unit_clusters <- function(design) {
@@ -60,7 +63,7 @@ sample_rows <- function(design, most) {
   if (has_units(design)) {
     return(which(uniforms(rows) < most * design$groups / rows | !duplicated(design$unit)))
   }
-  cluster <- unit_clusters(design)[design$unit]
+  cluster <- for_rows(design, unit_clusters(design))
   which(uniforms(max(cluster))[cluster] < (most / sizes)[group])
 }
 

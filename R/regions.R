@@ -30,9 +30,7 @@ strongest_view <- function(results) {
 # `peaks` has the `level` and the `row` of the significant peaks, at which a region is divided.
 find_regions <- function(cloud, design, view, result, null, overall, peaks) {
   cells <- view$cells
-  # A slot is a place in a matrix of cells by groups.
-  slot_of <- function(cell, group) cell + cells$count * (group - 1L)
-  slot <- slot_of(cells$cell, row_groups(design))
+  slot <- cell_slots(cells, row_groups(design))
   mass <- matrix(weights_by(slot, design$weights, cells$count * design$groups), cells$count)
   z <- group_scores(result$z)
   found <- unlist(lapply(order(design$level), function(g) {
@@ -43,8 +41,8 @@ find_regions <- function(cloud, design, view, result, null, overall, peaks) {
     }
   }), recursive = FALSE)
   owner <- function(part) {
-    region <- rep(NA_integer_, length(mass))
-    for (i in seq_along(found)) region[slot_of(found[[i]][[part]], found[[i]]$group)] <- i
+    region <- array(NA_integer_, dim(mass))
+    for (i in seq_along(found)) region[found[[i]][[part]], found[[i]]$group] <- i
     region[slot]
   }
   list(region = owner("cells"), table = region_table(found, owner("heart"), cloud, design))

@@ -4,26 +4,30 @@
 # With fewer units than this for each, features are too noisy to whiten.
 units_per_feature <- 5L
 
-# A mean is as well judged from this many random bundles of units as from millions of them.
+# A mean is as well judged from this many random bundles of units as from millions of them. But a
+# group needs some hundreds, or its variance is noisy and its shuffles are few.
 most_bundles <- 2^13
+fewest_bundles <- 2^8
 
 # Bundles stay within one group of one stratum, so those of a small stratum are its units.
 bundle_units <- function(design) {
-  size <- length(design$group) / most_bundles
+  size <- min(length(design$group) / most_bundles, tabulate(design$group) / fewest_bundles)
   if (size < 2) {
     return(design)
   }
   bundles <- ceiling(stratum_counts(design) / size)
   part <- unit_parts(design)
-  before <- (cumsum(bundles) - bundles)[part]
-  bundle <- as.integer(before + bundles[part] * uniforms(length(part)))
-  new_design(row_levels(design), bundle[design$unit], declared_strata(design), design$weights)
+  bundle <- as.integer((cumsum(bundles) - bundles + 1)[part] + bundles[part] * uniforms(length(part)))
+  filled <- tabulate(bundle, sum(bundles)) > 0L
+  of_bundles <- function(values) rep.int(values, bundles)[filled]
+  bundled <- new_design(design$level[of_bundles(col(bundles))], NULL, of_bundles(row(bundles)))
+  replace(bundled, c("unit", "weights"),
+          list(for_rows(design, bundled$unit[cumsum(filled)[bundle]]), design$weights))
 }
 
 # The p-value for equal means of the columns of `values`, which has a row for each of the design's.
 # `unlike` says that their covariances may well differ between the groups.
 welch_test <- function(values, design, draws_for, unlike = FALSE) {
-  design <- bundle_units(design)
   weights <- weights_by(design$unit, design$weights)
   values <- means_by(values, design$unit, design$weights)
   if (has_strata(design)) values <- residuals_by(values, unit_strata(design), weights)

@@ -11,15 +11,16 @@ rst_k <- 3L
 most_test_nodes <- c(2^11, 2^14, 2^15)
 
 # The `supports` and `statistics` of the diagrams, with each statistic's `scale`, and the `view`
-# whose cells they take: the first that a grid can hold. NULL if there is none. Without a `pilot`,
-# RST is left out.
-plan_diagram_test <- function(outlook, design, filtration, pilot) {
+# whose `cells` and `design` they take: the first that a grid can hold. NULL if there is none.
+# Without a `pilot`, RST is left out.
+plan_diagram_test <- function(outlook, filtration, pilot) {
   if (isTRUE(outlook$fixed)) {
     return(if (!is.null(outlook$exact)) plan_exact_test(outlook$exact))
   }
   view <- Find(function(name) ncol(outlook$views[[name]]$cells$centres) <= max_grid_columns,
                names(outlook$views))
   cells <- outlook$views[[view]]$cells
+  design <- outlook$views[[view]]$design
   scale <- distance_scales[[ncol(cells$centres)]]
   supports <- lapply(scale, test_grid, cells, design, filtration)
   names(supports) <- paste0("grid", seq_along(scale))
@@ -30,7 +31,8 @@ plan_diagram_test <- function(outlook, design, filtration, pilot) {
     if (on == "fitted") supports$fitted <- fitted$support
     statistics$rst <- rst_statistic(on, rough = TRUE)
   }
-  list(view = view, supports = supports, statistics = statistics, scale = c(scale, fitted$scale))
+  list(view = view, cells = cells, design = design, supports = supports, statistics = statistics,
+       scale = c(scale, fitted$scale))
 }
 
 plan_exact_test <- function(support) {
@@ -87,16 +89,16 @@ largest_z <- function(fits, groups) {
 
 # Each group's RST fit in the test, or why it has none. NULL where the result's own diagrams are the
 # ones to fit.
-tested_fits <- function(outlook, design, diagrams) {
+tested_fits <- function(outlook, diagrams) {
   if (isTRUE(outlook$fixed)) {
     return(NULL)
   }
+  design <- diagrams$design
   if (is.null(diagrams$statistics$rst)) {
     return(rep(list(unname(rst_reasons[1L])), design$groups))
   }
   support <- diagrams$supports[[diagrams$statistics$rst$on]]
-  values <- matrix(observed_density(design, support, outlook$views[[diagrams$view]]$cells),
-                   ncol = design$groups)
+  values <- matrix(observed_density(design, support, diagrams$cells), ncol = design$groups)
   lapply(order(design$level), function(g) fit_or_reason(binned_diagram(values[, g], support)))
 }
 

@@ -59,13 +59,19 @@ new_statistics <- function(values, kind, statistic = kind, dimension = NA, scale
 # Returns the `joined` statistics, the results of the `views` and the `moments`, and the `diagrams`
 # of plan_diagram_test().
 test_outlook <- function(outlook, design, draws, pilot, filtration, rst = TRUE) {
-  diagrams <- plan_diagram_test(outlook, design, filtration, if (rst) pilot)
+  # The exact support reads each row.
+  tallied <- function(view) {
+    c(view["supports"], if (is.null(outlook$exact)) tally_rows(design, view$cells, draws) else
+      list(design = design, cells = view$cells))
+  }
+  outlook$views <- lapply(outlook$views, tallied)
+  diagrams <- plan_diagram_test(outlook, filtration, if (rst) pilot)
   test <- function(view, name) {
-    test_contrasts(design, view$supports, view$cells, draws, pilot,
+    test_contrasts(view$design, view$supports, view$cells, draws, pilot,
                    if (identical(name, diagrams$view)) diagrams)
   }
   views <- Map(test, outlook$views, names(outlook$views))
-  moments <- if (length(views) > 1L) test(outlook$moments, "") else views[[1L]]
+  moments <- if (length(views) > 1L) test(tallied(outlook$moments), "") else views[[1L]]
   found <- c(
     moment_statistics(moments),
     unlist(Map(view_statistics, views, names(views), isTRUE(outlook$fixed)), recursive = FALSE),

@@ -3,6 +3,7 @@
 #include "engine/engine.h"
 
 #include "core/parallel.h"
+#include "engine/tallies.h"
 
 enum { POLLED_ROWS = 1 << 16 };
 
@@ -47,6 +48,10 @@ static void weigh_cells(pd_work *work, const pd_experiment *experiment, pd_round
     (round, first, rows - first > POLLED_ROWS ? first + POLLED_ROWS : rows);
     pd_poll(work);
   }
+  if (experiment->design.tally && experiment->draws.kind == PD_SHUFFLE)
+    for (int lane = experiment->draws.observed_first && !round->pack.first;
+         lane < round->pack.lanes; lane++)
+      pd_deal_tallies(work, round, lane);
 }
 
 static void run_on_round(pd_work *work, const pd_experiment *experiment, size_t s,

@@ -132,3 +132,24 @@ test_that("a turn's fit sums the density at the nodes nearest to the turned rows
     all.equal(.Call(C_fit_turns, x, turns, lattice, density), expected)
   })
 })
+
+test_that("a small group beside a very large one keeps its own units", {
+  set.seed(1)
+  design <- bundle_units(new_design(rep(1:2, c(1e5, 2000))))
+  expect_gt(min(tabulate(design$group)), 0.9 * fewest_bundles)
+  expect_lt(length(design$group), 2e4)
+  expect_equal(row_levels(design), rep(1:2, c(1e5, 2000)))
+  result <- pd_compare(normal_cloud(1e5), normal_cloud(20) + 1.5, permutations = 199, seed = 1)
+  expect_equal(differing(result), "position")
+})
+
+test_that("bundles stay within one group of one stratum", {
+  set.seed(1)
+  stratum <- c(rep(1:2, 2e4), rep(3:52, each = 2))
+  design <- new_design(sample(3, length(stratum), TRUE), NULL, stratum, runif(length(stratum)))
+  bundled <- bundle_units(design)
+  expect_lt(length(bundled$group), 1.1 * most_bundles)
+  expect_equal(row_levels(bundled), row_levels(design))
+  expect_equal(as_codes(row_strata(bundled)), as_codes(stratum))
+  expect_identical(bundled$weights, design$weights)
+})

@@ -139,7 +139,7 @@ static void record_experiment(pd_work *work) {
     index[row] = row;
     group[row] = row % 3;
   }
-  pd_experiment run = {.design = {ROWS, 1, 3, group, &size},
+  pd_experiment run = {.design = {ROWS, 1, 3, group, &size, NULL},
                        .pool = {ROWS, ROWS, index, index, weight},
                        .draws = {PD_SHUFFLE, DRAWS, true, streams, NULL},
                        .count = KINDS};
