@@ -114,10 +114,3 @@ local_means <- function(values, scale) {
   at_nodes <- means(node_sums(scale, cbind(1, values)))
   means(cell_sums(scale, cbind(1, at_nodes), nrow(values)))
 }
-
-# The entries of some `nodes` of a sparse matrix: each one's `node`, `cell` and `weight`.
-node_entries <- function(matrix, nodes) {
-  size <- matrix$size[nodes]
-  entries <- sequence(size, (cumsum(matrix$size) - matrix$size + 1L)[nodes])
-  list(node = rep.int(nodes, size), cell = matrix$cell[entries], weight = matrix$weight[entries])
-}

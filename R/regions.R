@@ -89,64 +89,13 @@ region_heart <- function(own, mass, cells) {
   if (nearest_row(cells$centres, middle) %in% own) held else held[nearest_row(centres, middle)]
 }
 
-# Returns each cell's `region`, or 0, and the p-value of the contrast that put it there.
-#
-# Scales go from fine to coarse. The cells that finer scales have settled, for the group or against
-# it, are left out of a coarser contrast, or a tight cluster would claim all that lies around it.
+# Returns each cell's `region`, or 0, and the p-value of the contrast that put it there. Cells touch
+# at the finest scale that spans several.
 outline_regions <- function(near, z, p, excess) {
-  settled <- logical(length(excess))
-  region <- integer(length(excess))
-  least_p <- rep(1, length(excess))
-  for (scale in near$blocks) {
-    nodes <- scale$nodes
-    claims <- claim_cells(scale, z[nodes], p[nodes], excess, settled)
-    settled[claims$settled] <- TRUE
-    least_p[claims$cell] <- p[nodes][claims$node]
-    # Cells that one neighbourhood takes are one region.
-    region[claims$cell] <- claims$cell
-    region <- connect_cells(region, claims$cell, claims$cell[match(claims$node, claims$node)])
-  }
-  list(region = connect_neighbours(region, near), p = least_p)
-}
-
-# What the neighbourhoods of one scale decide: the cells that are now `settled`, and each `cell`
-# that a `node` claims for the group, the smallest p-value last.
-claim_cells <- function(scale, z, p, excess, settled) {
-  contrasts <- node_sums(scale, cbind(excess * !settled, excess))
-  left <- z * contrasts[, 1L] / contrasts[, 2L]
-  left[!is.finite(left)] <- 0
-  # A cell's own contrast is that of the neighbourhood in which it weighs most.
-  own <- c(0, left)[1L + .Call(C_heaviest_nodes, scale, length(excess))] * !settled
-  strong <- which(p <= listing_level & left * sign(z) >= outline_score)
-  entries <- node_entries(scale, strong[order(-p[strong], method = "radix")])
-  taken <- which(entries$weight >= core_weight &
-                   own[entries$cell] * sign(z)[entries$node] >= outline_score)
-  won <- taken[own[entries$cell[taken]] > 0]
-  list(settled = entries$cell[taken], cell = entries$cell[won], node = entries$node[won])
-}
-
-# Cells touch if one is in the other's neighbourhood, at the finest scale that spans several cells.
-connect_neighbours <- function(region, near) {
-  scale <- near$blocks[[several_cells(near)]]
-  entries <- node_entries(scale, which(region[scale$centre] > 0L))
-  connect_cells(region, entries$cell, scale$centre[entries$node])
-}
-
-# Merges the regions of cells `a` and `b`, wherever both have one. A region is named by one of its
-# cells, and each round hangs every name on the least that it meets.
-connect_cells <- function(region, a, b) {
-  repeat {
-    apart <- region[a] != region[b] & region[a] > 0L & region[b] > 0L
-    if (!any(apart)) {
-      return(region)
-    }
-    a <- a[apart]
-    b <- b[apart]
-    parent <- seq_along(region)
-    parent[pmax.int(region[a], region[b])] <- pmin.int(region[a], region[b])
-    while (any(parent[parent] != parent)) parent <- parent[parent]
-    region[region > 0L] <- parent[region]
-  }
+  .Call(C_outline_regions, list(
+    scales = near$blocks, z = z, p = p, excess = excess, touching = several_cells(near),
+    level = listing_level, core_weight = core_weight, least_score = outline_score
+  ))
 }
 
 # A region that holds several of its group's peaks is several populations, so each of its cells goes

@@ -27,10 +27,6 @@ static void insertion_sort(pd_keyed *entries, size_t count) {
   }
 }
 
-static int bit_width(uint64_t value) {
-  return 64 - __builtin_clzll(value);
-}
-
 static size_t rank_of(pd_keyed entry, ranking by) {
   return (size_t)((entry.key - by.low) >> by.shift);
 }
@@ -90,9 +86,9 @@ static void find_range(const pd_keyed *entries, size_t count, uint64_t *low, uin
 }
 
 static ranking ranking_for(uint64_t low, uint64_t high, size_t count) {
-  const int wanted = (bit_width(count) + SPARE_BITS) / 2;
+  const int wanted = (pd_bit_width(count) + SPARE_BITS) / 2;
   const int bits = wanted < MOST_DIGIT_BITS ? wanted : MOST_DIGIT_BITS;
-  const int unranked = bit_width(high - low) - 2 * bits;
+  const int unranked = pd_bit_width(high - low) - 2 * bits;
   return (ranking){low, unranked > 0 ? unranked : 0, bits};
 }
 

@@ -27,6 +27,11 @@ static inline double pd_key_value(uint64_t key) {
   return value;
 }
 
+/* Not for 0. */
+static inline int pd_bit_width(uint64_t value) {
+  return 64 - __builtin_clzll(value);
+}
+
 /* Replaces each count by the sum of those before it. */
 static inline void pd_counts_to_starts(uint32_t *counts, size_t length) {
   uint32_t start = 0;

@@ -9,9 +9,12 @@ bool pd_is_kind(SEXP list, const char *kind) {
 
 static pd_design read_design(pd_work *work, SEXP design) {
   SEXP group = pd_field(design, "group"), sizes = pd_field(design, "stratum_size");
-  return (pd_design){(size_t)XLENGTH(group), (size_t)XLENGTH(sizes),
-                     Rf_asInteger(pd_field(design, "groups")), pd_indices(work, group),
-                     INTEGER_RO(sizes), pd_optional_doubles(pd_field(design, "tally"))};
+  return (pd_design){(size_t)XLENGTH(group),
+                     (size_t)XLENGTH(sizes),
+                     Rf_asInteger(pd_field(design, "groups")),
+                     pd_indices(work, group),
+                     INTEGER_RO(sizes),
+                     pd_optional_doubles(pd_field(design, "tally"))};
 }
 
 static pd_pool read_pool(pd_work *work, SEXP design, SEXP cells) {

@@ -4,6 +4,7 @@
 #include "entry/kde.h"
 #include "persistence/footprint.h"
 #include "pool/cells.h"
+#include "pool/regions.h"
 #include "pool/turns.h"
 
 static pd_matrix read_table(SEXP matrix) {
@@ -96,14 +97,21 @@ SEXP add_rows_call(SEXP values, SEXP moves, SEXP rows) {
   return pd_with_work(add_rows, (const SEXP[]){values, moves, rows});
 }
 
-pd_sparse pd_read_sparse(SEXP matrix) {
+static pd_sparse read_sparse(SEXP matrix) {
   SEXP size = pd_field(matrix, "size");
   return (pd_sparse){(size_t)XLENGTH(size), INTEGER_RO(size), INTEGER_RO(pd_field(matrix, "cell")),
                      REAL_RO(pd_field(matrix, "weight"))};
 }
 
+const pd_sparse *pd_read_blocks(pd_work *work, SEXP list) {
+  pd_sparse *const blocks = PD_NEW(work, pd_sparse, XLENGTH(list));
+  for (R_xlen_t i = 0; i < XLENGTH(list); i++)
+    blocks[i] = read_sparse(VECTOR_ELT(list, i));
+  return blocks;
+}
+
 static SEXP sparse_product(pd_work *work, const SEXP *args) {
-  const pd_sparse matrix = pd_read_sparse(args[0]);
+  const pd_sparse matrix = read_sparse(args[0]);
   const pd_matrix table = read_table(args[1]);
   const bool transposed = !Rf_isNull(args[2]);
   const int rows = transposed ? Rf_asInteger(args[2]) : (int)matrix.nodes;
@@ -118,14 +126,31 @@ SEXP sparse_product_call(SEXP matrix, SEXP values, SEXP cells) {
   return pd_with_work(sparse_product, (const SEXP[]){matrix, values, cells});
 }
 
-static SEXP heaviest_nodes(pd_work *work, const SEXP *args) {
-  const pd_sparse matrix = pd_read_sparse(args[0]);
-  const size_t cells = (size_t)Rf_asInteger(args[1]);
-  return new_indices(pd_heaviest_nodes(work, &matrix, cells), cells);
+static SEXP outline_regions(pd_work *work, const SEXP *args) {
+  enum { REGION, P };
+  SEXP map = args[0], scales = pd_field(map, "scales"), excess = pd_field(map, "excess");
+  const int touching = Rf_asInteger(pd_field(map, "touching")) - 1;
+  const pd_contrast_map read = {
+      .cells = (size_t)XLENGTH(excess),
+      .scale_count = (size_t)XLENGTH(scales),
+      .scales = pd_read_blocks(work, scales),
+      .z = REAL_RO(pd_field(map, "z")),
+      .p = REAL_RO(pd_field(map, "p")),
+      .excess = REAL_RO(excess),
+      .level = Rf_asReal(pd_field(map, "level")),
+      .core_weight = Rf_asReal(pd_field(map, "core_weight")),
+      .least_score = Rf_asReal(pd_field(map, "least_score")),
+      .touching = (size_t)touching,
+      .centre = pd_indices(work, pd_field(VECTOR_ELT(scales, touching), "centre"))};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"region", "p", ""}));
+  double *const p = REAL(SET_VECTOR_ELT(result, P, Rf_allocVector(REALSXP, XLENGTH(excess))));
+  SET_VECTOR_ELT(result, REGION, new_indices(pd_outline_regions(work, &read, p), read.cells));
+  UNPROTECT(1);
+  return result;
 }
 
-SEXP heaviest_nodes_call(SEXP matrix, SEXP cells) {
-  return pd_with_work(heaviest_nodes, (const SEXP[]){matrix, cells});
+SEXP outline_regions_call(SEXP map) {
+  return pd_with_work(outline_regions, (const SEXP[]){map});
 }
 
 static SEXP fit_turns(pd_work *work, const SEXP *args) {

@@ -5,7 +5,8 @@
 #include "entry/entry.h"
 #include "pool/sparse.h"
 
-pd_sparse pd_read_sparse(SEXP matrix);
+/* Each sparse matrix of a list. */
+const pd_sparse *pd_read_blocks(pd_work *work, SEXP list);
 
 SEXP row_order_call(SEXP points, SEXP extra);
 SEXP mid_shares_call(SEXP points);
@@ -14,7 +15,7 @@ SEXP count_below_call(SEXP values, SEXP sorted);
 SEXP map_columns_call(SEXP values, SEXP map);
 SEXP add_rows_call(SEXP values, SEXP moves, SEXP rows);
 SEXP sparse_product_call(SEXP matrix, SEXP values, SEXP cells);
-SEXP heaviest_nodes_call(SEXP matrix, SEXP cells);
+SEXP outline_regions_call(SEXP map);
 SEXP fit_turns_call(SEXP points, SEXP turns, SEXP lattice, SEXP density);
 SEXP find_cells_call(SEXP points, SEXP most);
 SEXP neighbourhoods_call(SEXP search);
@@ -22,7 +23,7 @@ SEXP footprint_call(SEXP values, SEXP lattice, SEXP seed, SEXP level);
 #define PD_POOL_CALLS                                                                              \
   PD_CALL(row_order, 2), PD_CALL(mid_shares, 1), PD_CALL(sort_columns, 1),                         \
       PD_CALL(count_below, 2), PD_CALL(map_columns, 2), PD_CALL(add_rows, 3),                      \
-      PD_CALL(sparse_product, 3), PD_CALL(heaviest_nodes, 2), PD_CALL(fit_turns, 4),               \
+      PD_CALL(sparse_product, 3), PD_CALL(outline_regions, 1), PD_CALL(fit_turns, 4),              \
       PD_CALL(find_cells, 2), PD_CALL(neighbourhoods, 1), PD_CALL(footprint, 4),
 
 #endif

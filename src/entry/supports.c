@@ -28,10 +28,7 @@ static const pd_support *read_binned(pd_work *work, SEXP support) {
 
 static const pd_support *read_sparse(pd_work *work, SEXP support) {
   SEXP list = pd_field(support, "blocks");
-  pd_sparse *const blocks = PD_NEW(work, pd_sparse, XLENGTH(list));
-  for (R_xlen_t i = 0; i < XLENGTH(list); i++)
-    blocks[i] = pd_read_sparse(VECTOR_ELT(list, i));
-  return pd_sparse_support(work, blocks, (size_t)XLENGTH(list));
+  return pd_sparse_support(work, pd_read_blocks(work, list), (size_t)XLENGTH(list));
 }
 
 static const pd_support *read_products(pd_work *work, SEXP support) {

@@ -2,6 +2,7 @@
  */
 #include "entry/tails.h"
 
+#include "core/quantile.h"
 #include "entry/kde.h"
 #include "kde/tails.h"
 

@@ -2,13 +2,13 @@
 #include "graph/scales.h"
 
 #include "core/parallel.h"
+#include "core/quantile.h"
 #include "core/sort.h"
 #include "kde/kde.h"
 
 #include <math.h>
 
-/* In pilot bandinformation. Kernels further apart do not overlap, so a wider gap is closed to this.
- */
+/* In pilot bandwidths. Kernels further apart do not overlap, so a wider gap is closed to this. */
 static const double WIDEST_GAP = 12;
 static const double SPACING = 0.5;
 static const double SECONDS_PER_VALUE = 5e-8;
@@ -66,26 +66,16 @@ void pd_column_information(pd_work *work, const pd_table *table, const pd_select
                   &job);
 }
 
-/* The key at which the entries' shares, from the smallest key up, total `wanted`. */
-static uint64_t quantile(pd_work *work, pd_keyed *entries, size_t count, const double *share,
-                         double wanted) {
-  pd_sort(work, entries, count);
-  size_t i = 0;
-  while (i + 1 < count && (wanted -= share[entries[i].item]) > 1e-9) /* not left to rounding */
-    i++;
-  return entries[i].key;
-}
-
 typedef struct {
   pd_scaled points;
   const double *share;
   double wanted;
-  pd_keyed *squares; /* each point's squared distance to that share of the others */
+  double *squares; /* each point's squared distance to that share of the others */
 } neighbourhoods;
 
 typedef struct {
   size_t count;
-  pd_keyed *entries; /* `count` for each lane */
+  double *squares; /* `count` for each lane */
 } panel_distances;
 
 static void store_block(size_t panel, size_t first, size_t count, double *squares, void *context) {
@@ -93,20 +83,20 @@ static void store_block(size_t panel, size_t first, size_t count, double *square
   const panel_distances *const to = context;
   for (size_t lane = 0; lane < PD_PANEL; lane++)
     for (size_t i = 0; i < count; i++)
-      to->entries[lane * to->count + first + i] =
-          (pd_keyed){pd_key(squares[i * PD_PANEL + lane]), first + i};
+      to->squares[lane * to->count + first + i] = squares[i * PD_PANEL + lane];
 }
 
 static void measure_panel(pd_work *work, size_t panel, void *context) {
   const neighbourhoods *const job = context;
   const size_t count = job->points.count;
-  panel_distances all = {count, PD_NEW(work, pd_keyed, count * PD_PANEL)};
+  panel_distances all = {count, PD_NEW(work, double, count *PD_PANEL)};
   pd_sweep_panel(work, &job->points, panel, &job->points, store_block, &all);
+  double *const others = memcpy(PD_NEW(work, double, count), job->share, count * sizeof *others);
   for (size_t node = panel * PD_PANEL; node < count && node / PD_PANEL == panel; node++) {
-    pd_keyed *const others = all.entries + node % PD_PANEL * count;
-    others[node] = others[count - 1];
-    job->squares[node] = (pd_keyed){
-        quantile(work, others, count - 1, job->share, job->wanted * (1 - job->share[node])), node};
+    others[node] = 0;
+    job->squares[node] = pd_weighted_quantile(work, all.squares + node % PD_PANEL * count, others,
+                                              count, job->wanted);
+    others[node] = job->share[node];
   }
 }
 
@@ -116,10 +106,10 @@ double pd_neighbour_distance(pd_work *work, const pd_table *table, const pd_sele
   if (count < 2)
     return 0;
   neighbourhoods job = {pd_scale_rows(work, table, sample, unit), sample->share, share,
-                        PD_NEW(work, pd_keyed, count)};
+                        PD_NEW(work, double, count)};
   pd_parallel_for(work, pd_panel_count(count), 10 * pd_sweep_seconds(count, count, table->columns),
                   measure_panel, &job);
-  const double square = pd_key_value(quantile(work, job.squares, count, sample->share, 0.5));
+  const double square = pd_weighted_quantile(work, job.squares, sample->share, count, 0.5);
   pd_release(work, mark);
   return sqrt(square);
 }

@@ -4,6 +4,7 @@
  * Linear time, but for a factor in rounding_step(). */
 #include "kde/bandwidth.h"
 
+#include "core/quantile.h"
 #include "core/sort.h"
 
 #include <math.h>
@@ -96,8 +97,7 @@ static double standard_deviation(levels x) {
   return range * sqrt(squares / mass);
 }
 
-/* Just under a half, so that rounding cannot tip an even split. */
-static const double HALF = 0.5 * (1 - 1e-9);
+static const double HALF = 0.5 * PD_SHARE_REACHED;
 
 static size_t median_level(levels x) {
   const double mass = total_mass(x);
@@ -169,22 +169,17 @@ static double gap_to_peer(levels x, size_t i) {
  * rounded values are no peers, so they do not hide the step. Heaps among finer values are outvoted,
  * since a value's vote is limited. Rounding belongs to the record, so weights play no part. */
 static double rounding_step(pd_work *work, levels x) {
-  double rows = 0, commonest = 0, votes = 0;
-  pd_keyed *const gaps = PD_NEW(work, pd_keyed, x.count);
+  double rows = 0, commonest = 0;
+  double *const gaps = PD_NEW(work, double, x.count), *const votes = PD_NEW(work, double, x.count);
   for (size_t i = 0; i < x.count; i++) {
     pd_poll_at(work, i);
-    gaps[i] = (pd_keyed){pd_key(gap_to_peer(x, i)), i};
+    gaps[i] = gap_to_peer(x, i);
     rows += x.at[i].rows;
     commonest = fmax(commonest, x.at[i].rows);
   }
-  pd_sort(work, gaps, x.count);
-  const double most = LARGEST_VOTE * (rows - commonest);
   for (size_t i = 0; i < x.count; i++)
-    votes += fmin(x.at[i].rows, most);
-  size_t middle = 0;
-  for (double below = 0; (below += fmin(x.at[gaps[middle].item].rows, most)) < HALF * votes;)
-    middle++;
-  const double step = pd_key_value(gaps[middle].key);
+    votes[i] = fmin(x.at[i].rows, LARGEST_VOTE * (rows - commonest));
+  const double step = pd_weighted_quantile(work, gaps, votes, x.count, 0.5);
   return isfinite(step) ? step : 0;
 }
 

@@ -1,7 +1,8 @@
-/* Outlines, quantiles and moves of long columns. None sorts all the rows, so each costs a few
+/* Outlines, boxes and moves of long columns. None sorts all the rows, so each costs a few
  * nanoseconds a row, and fitting a lattice to long tails stays cheaper than the bandwidth. */
 #include "kde/tails.h"
 
+#include "core/quantile.h"
 #include "core/sort.h"
 
 #include <math.h>
@@ -65,40 +66,6 @@ pd_outline pd_outline_of(pd_work *work, const double *values, size_t count, doub
     before = stretch;
   }
   return (pd_outline){kept, outline};
-}
-
-/* A radix selection: each round weighs the keys by their next digit, and keeps one digit's. */
-double pd_weighted_quantile(pd_work *work, const double *values, const double *weight, size_t count,
-                            double share) {
-  enum { BITS = 12, DIGITS = 1 << BITS };
-  const size_t mark = pd_mark(work);
-  uint32_t *const rows = PD_NEW(work, uint32_t, count);
-  for (size_t i = 0; i < count; i++)
-    rows[i] = (uint32_t)i;
-  const double wanted = share * pd_cloud_mass(&(pd_cloud){.count = count, .weight = weight});
-  double below = 0;
-  double *const mass = PD_NEW(work, double, DIGITS);
-  for (int left = 64; left > 0 && count > 1; left -= BITS) {
-    const int shift = left > BITS ? left - BITS : 0;
-    memset(mass, 0, DIGITS * sizeof *mass);
-    size_t last = 0, digit = 0, kept = 0;
-    for (size_t i = 0; i < count; i++) {
-      const size_t own = pd_key(values[rows[i]]) >> shift & (DIGITS - 1);
-      mass[own] += weight ? weight[rows[i]] : 1;
-      last = own > last ? own : last;
-    }
-    while (digit < last && (mass[digit] == 0 || below + mass[digit] < wanted))
-      below += mass[digit++];
-    for (size_t i = 0; i < count; i++) {
-      const uint32_t row = rows[kept] = rows[i];
-      kept += (pd_key(values[row]) >> shift & (DIGITS - 1)) == digit;
-    }
-    count = kept;
-    pd_poll(work);
-  }
-  const double quantile = values[rows[0]];
-  pd_release(work, mark);
-  return quantile;
 }
 
 double pd_central_box(pd_work *work, const pd_cloud *cloud, int rank, const double *bandwidth,

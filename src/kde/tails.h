@@ -13,10 +13,6 @@ typedef struct {
 
 pd_outline pd_outline_of(pd_work *work, const double *values, size_t count, double width);
 
-/* The least value up to which `share` of the total weight lies. `weight` may be NULL. */
-double pd_weighted_quantile(pd_work *work, const double *values, const double *weight, size_t count,
-                            double share);
-
 /* Stores the medians in `centre`, and returns the half-width, in bandwidths, of the box about them
  * that holds `share` of the weight. */
 double pd_central_box(pd_work *work, const pd_cloud *cloud, int rank, const double *bandwidth,

@@ -1,4 +1,4 @@
-/* Both are linear in the entries. */
+/* The time is linear in the entries. */
 #include "pool/sparse.h"
 
 #include "core/parallel.h"
@@ -48,20 +48,4 @@ void pd_sparse_product(pd_work *work, const pd_sparse *matrix, bool transposed,
   for (size_t node = 0; node < matrix->nodes; node++)
     entries += matrix->size[node];
   pd_parallel_for(work, items, SECONDS_PER_ENTRY * entries * (double)items, multiply_two, &job);
-}
-
-const int *pd_heaviest_nodes(pd_work *work, const pd_sparse *matrix, size_t cells) {
-  int *const node = PD_NEW(work, int, cells);
-  double *const most = PD_NEW_ZERO(work, double, cells);
-  for (size_t cell = 0; cell < cells; cell++)
-    node[cell] = -1;
-  for (size_t i = 0, entry = 0; i < matrix->nodes; i++)
-    for (int k = matrix->size[i]; k > 0; k--, entry++) {
-      const size_t cell = pd_entry_cell(matrix, entry);
-      if (matrix->weight[entry] >= most[cell]) {
-        most[cell] = matrix->weight[entry];
-        node[cell] = (int)i;
-      }
-    }
-  return node;
 }

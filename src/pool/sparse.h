@@ -1,4 +1,4 @@
-/* Passes over a sparse matrix, whose rows are nodes and whose columns are cells. */
+/* Products with a sparse matrix, whose rows are nodes and whose columns are cells. */
 #ifndef PD_POOL_SPARSE_H
 #define PD_POOL_SPARSE_H
 
@@ -19,8 +19,5 @@ static inline size_t pd_entry_cell(const pd_sparse *matrix, size_t entry) {
 /* The product of the matrix, or of its transpose, with `table`. It has `rows` rows. */
 void pd_sparse_product(pd_work *work, const pd_sparse *matrix, bool transposed,
                        const pd_matrix *table, size_t rows, double *product);
-
-/* For each of the `cells`, the last node in which it weighs most, or -1 if it is in none. */
-const int *pd_heaviest_nodes(pd_work *work, const pd_sparse *matrix, size_t cells);
 
 #endif

@@ -49,9 +49,9 @@ test_that("neighbourhoods hold the nearest rows, with weights that fall with the
     own <- sample(length(scale$size), 1)
     span <- as.numeric(as.character(near$family[scale$nodes[own]]))
     squares <- colSums((t(cells$centres) - cells$centres[scale$centre[own], ])^2)
-    entries <- node_entries(scale, own)
-    identical(entries$cell, order(squares)[seq_len(span)]) &&
-      isTRUE(all.equal(entries$weight, 1 - (seq_len(span) - 1) / span))
+    entries <- which(rep(seq_along(scale$size), scale$size) == own)
+    identical(scale$cell[entries], order(squares)[seq_len(span)]) &&
+      isTRUE(all.equal(scale$weight[entries], 1 - (seq_len(span) - 1) / span))
   })
 })
 
@@ -63,14 +63,13 @@ test_that("a given bandwidth makes Gaussian kernels", {
   expect_lt(max(abs(kernel - exp(-as.matrix(dist(cells$centres))^2 / 2))), 1e-3)
 })
 
-test_that("products with a sparse matrix, and its heaviest nodes, are those of the dense one", {
+test_that("products with a sparse matrix are those of the dense one", {
   expect_property(function() {
     dense <- matrix(sample(0:3, 6 * 9, TRUE, c(6, 1, 1, 1)), 6)
     held <- which(t(dense) > 0, arr.ind = TRUE)
     sparse <- list(size = tabulate(held[, 2], 6), cell = held[, 1], weight = t(dense)[held] + 0)
-    x <- matrix(rnorm(9 * 2), 9)
+    x <- matrix(rnorm(9 * sample(2:5, 1)), 9)
     isTRUE(all.equal(node_sums(sparse, x), dense %*% x)) &&
-      isTRUE(all.equal(cell_sums(sparse, x[1:6, ], 9L), crossprod(dense, x[1:6, ]))) &&
-      all(.Call(C_heaviest_nodes, sparse, 9L) == max.col(t(dense), "last") * (colSums(dense) > 0))
+      isTRUE(all.equal(cell_sums(sparse, x[1:6, ], 9L), crossprod(dense, x[1:6, ])))
   })
 })

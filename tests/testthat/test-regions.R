@@ -69,8 +69,43 @@ test_that("the cell populations of a patient and a control are told apart", {
   expect_match(printed(result), "control has a peak near CD4 .* that patient lacks")
 })
 
-test_that("regions merge along chains of touching cells, and a footprint stops at its level", {
-  expect_equal(connect_cells(c(1L, 2L, 3L, 0L, 5L, 6L), 6:2, 5:1), c(1, 1, 1, 0, 5, 5))
+# On dense matrices of nodes by cells, with regions as the closure of a relation.
+slow_outline <- function(near, z, p, excess) {
+  cells <- length(excess)
+  dense <- lapply(near$blocks, node_sums, diag(cells))
+  open <- rep(TRUE, cells)
+  least <- rep(1, cells)
+  linked <- matrix(0, cells, cells)
+  for (s in seq_along(dense)) {
+    nodes <- near$blocks[[s]]$nodes
+    left <- z[nodes] * c(dense[[s]] %*% (excess * open)) / c(dense[[s]] %*% excess)
+    own <- left[max.col(t(dense[[s]]), "last")] * open * (colSums(dense[[s]]) > 0)
+    side <- sign(z[nodes]) * (p[nodes] <= listing_level & left * sign(z[nodes]) >= outline_score)
+    taken <- dense[[s]] >= core_weight & outer(side, own) >= outline_score
+    open <- open & !colSums(taken)
+    least <- pmin(least, apply(ifelse(taken & side > 0, p[nodes], 1), 2, min))
+    linked <- linked + crossprod(taken & side > 0)
+  }
+  inside <- diag(linked) > 0
+  touching <- several_cells(near)
+  centre <- near$blocks[[touching]]$centre
+  linked[centre, ] <- linked[centre, ] + dense[[touching]] * outer(inside[centre], inside)
+  for (step in 1:7) linked <- crossprod(linked + t(linked)) > 0
+  list(region = max.col(linked, "first") * inside, p = least)
+}
+
+test_that("regions are outlined as by the slow twin", {
+  expect_property(function() {
+    cells <- find_cells(normal_cloud(100, sample(3, 1)))
+    near <- neighbourhood_supports(cells)$near
+    excess <- sin(runif(1, 1, 6) * cells$centres[, 1]) + rnorm(100, sd = 0.5)
+    z <- unlist(lapply(near$blocks, node_sums, matrix(excess))) * runif(1, 0.3, 1)
+    p <- 2 * pnorm(-abs(z) / 1.5)
+    all.equal(outline_regions(near, z, p, excess), slow_outline(near, z, p, excess))
+  }, cases = 30)
+})
+
+test_that("a footprint stops at its level", {
   values <- matrix(c(5, 4, 0, 3, 0, 4, 0, 3, 9, 0, 0, 3), 4)
   flood <- function(seed, level) {
     lattice <- replace(binned_lattice(cbind(0:1, 0:1), 9), "size", list(c(4, 3)))
