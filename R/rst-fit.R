@@ -44,8 +44,8 @@ rst_advice <- c(
 #' Essential classes and pairs with an infinite end are left out. Repeated points all count, and
 #' are each other's nearest neighbours. Among neighbours at the same distance, the one with the
 #' lower first coordinate and then the shorter lifetime comes first, so row order does not matter.
-#' Rounding error can settle such a tie too. In a diagram of many repeats, as from rounded readings
-#' under a narrow kernel, that can move the thetas by two standard errors.
+#' Coordinates and distances that agree to twelve digits are equal, so rounding error does not
+#' matter either.
 #'
 #' @section Method and accuracy:
 #' The log pseudolikelihood is concave, and Newton's method finds its maximum. Each point's integral

@@ -29,11 +29,16 @@ typedef struct {
   int *neighbours;
 } tree;
 
+/* A neighbour so far, and the square distances that tie with it. */
+typedef struct {
+  double least, most;
+  int site;
+} candidate;
+
 typedef struct {
   entry from;
   int wanted;
-  double square[RST_MAX_K];
-  int site[RST_MAX_K];
+  candidate nearest[RST_MAX_K];
 } query;
 
 static int wider_axis(const entry *entries, size_t count) {
@@ -74,36 +79,34 @@ static void build(pd_work *work, tree *t, size_t start, size_t end, int sorted_a
   build(work, t, middle, end, axis);
 }
 
-static bool precedes(double square, int site, const query *q, int rank) {
-  return square < q->square[rank] || (square == q->square[rank] && site < q->site[rank]);
+static bool precedes(double square, int site, const candidate *other) {
+  return square <= other->most && (square < other->least || site < other->site);
 }
 
-static void offer(query *q, const entry *candidate) {
-  const double dx = candidate->point.at[0] - q->from.point.at[0];
-  const double dy = candidate->point.at[1] - q->from.point.at[1];
+static void offer(const rst_sites *sites, query *q, const entry *to) {
+  const double dx = to->point.at[0] - q->from.point.at[0];
+  const double dy = to->point.at[1] - q->from.point.at[1];
   const double square = dx * dx + dy * dy;
   int rank = q->wanted - 1;
-  if (!precedes(square, candidate->site, q, rank) || candidate->site == q->from.site)
+  if (!precedes(square, to->site, &q->nearest[rank]) || to->site == q->from.site)
     return;
-  for (; rank > 0 && precedes(square, candidate->site, q, rank - 1); rank--) {
-    q->square[rank] = q->square[rank - 1];
-    q->site[rank] = q->site[rank - 1];
-  }
-  q->square[rank] = square;
-  q->site[rank] = candidate->site;
+  for (; rank > 0 && precedes(square, to->site, &q->nearest[rank - 1]); rank--)
+    q->nearest[rank] = q->nearest[rank - 1];
+  const double slack = 2 * sqrt(square) * rst_rounding_at(sites, to->point);
+  q->nearest[rank] = (candidate){square - slack, square + slack, to->site};
 }
 
 static void search(const tree *t, size_t start, size_t end, query *q) {
   if (end - start <= LEAF) {
     for (size_t i = start; i < end; i++)
-      offer(q, &t->entries[i]);
+      offer(t->sites, q, &t->entries[i]);
     return;
   }
   const size_t middle = start + (end - start) / 2;
   const double gap = q->from.point.at[t->cuts[middle].axis] - t->cuts[middle].value;
   search(t, gap < 0 ? start : middle, gap < 0 ? middle : end, q);
   /* A square that underflows ties with every other, and need not be followed up. */
-  if (gap * gap <= q->square[q->wanted - 1] && q->square[q->wanted - 1] > 0)
+  if (gap * gap <= q->nearest[q->wanted - 1].most && q->nearest[q->wanted - 1].most > 0)
     search(t, gap < 0 ? middle : start, gap < 0 ? end : middle, q);
 }
 
@@ -117,11 +120,11 @@ static void find_row(const tree *t, entry from) {
     return;
   query q = {.from = from, .wanted = t->k - filled};
   for (int rank = 0; rank < q.wanted; rank++)
-    q.square[rank] = INFINITY;
+    q.nearest[rank] = (candidate){INFINITY, INFINITY, 0};
   search(t, 0, t->sites->count, &q);
   for (int rank = 0; filled < t->k; rank++)
-    for (int copy = 0; copy < repeats[q.site[rank]] && filled < t->k; copy++)
-      row[filled++] = q.site[rank];
+    for (int copy = 0; copy < repeats[q.nearest[rank].site] && filled < t->k; copy++)
+      row[filled++] = q.nearest[rank].site;
 }
 
 static void find_rows(pd_work *work, size_t task, void *context) {

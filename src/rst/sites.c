@@ -20,23 +20,37 @@ static double unit_of(const double *birth, const double *death, size_t count) {
   return ldexp(1, ilogb(largest));
 }
 
+/* The end of the run of points in `order` that are equal to its `first` on one axis. */
+static size_t end_of_equals(const rst_sites *sites, const rst_point *points, const pd_keyed *order,
+                            size_t first, size_t count, int axis) {
+  const rst_point own = points[order[first].item];
+  size_t end = first + 1;
+  for (; end < count; end++) {
+    const rst_point next = points[order[end].item];
+    if (next.at[axis] - own.at[axis] >
+        rst_min(rst_rounding_at(sites, own), rst_rounding_at(sites, next)))
+      break;
+  }
+  return end;
+}
+
 static void merge_sorted(pd_work *work, const rst_point *points, rst_sites *sites) {
   pd_keyed *const order = PD_NEW(work, pd_keyed, sites->points);
-  for (size_t i = 0; i < sites->points; i++)
+  for (size_t i = 0; i < sites->points; i++) {
     order[i] = (pd_keyed){pd_key(points[i].at[0]), i};
+    sites->most_rounding = rst_max(sites->most_rounding, 1e-9 * points[i].at[1]);
+  }
   pd_sort(work, order, sites->points);
-  for (size_t start = 0, end = 0; start < sites->points; start = end) {
-    const uint64_t key = order[start].key;
-    for (; end < sites->points && order[end].key == key; end++)
-      order[end].key = pd_key(points[order[end].item].at[1]);
+  for (size_t start = 0, end; start < sites->points; start = end) {
+    end = end_of_equals(sites, points, order, start, sites->points, 0);
+    for (size_t i = start; i < end; i++)
+      order[i].key = pd_key(points[order[i].item].at[1]);
     if (end - start > 1)
       pd_sort(work, order + start, end - start);
-    for (size_t i = start; i < end; i++) {
-      if (i == start || order[i].key != order[i - 1].key) {
-        sites->site[sites->count] = points[order[i].item];
-        sites->repeats[sites->count++] = 0;
-      }
-      sites->repeats[sites->count - 1]++;
+    for (size_t i = start, next; i < end; i = next) {
+      next = end_of_equals(sites, points, order, i, end, 1);
+      sites->site[sites->count] = points[order[i].item];
+      sites->repeats[sites->count++] = (int)(next - i);
     }
   }
 }

@@ -19,8 +19,18 @@ typedef struct {
   int *repeats;
   double unit; /* a power of two: the diagram's values are the sites' times this */
   double low[2], high[2], sd[2];
+  double most_rounding; /* see rst_rounding_at() */
   bool collinear;
 } rst_sites;
+
+/* Coordinates and distances that differ by less than this at a point are equal. A diagram of
+ * rounded readings is full of ties, and the fit depends on how each is settled, so that must not be
+ * left to rounding error. A density's values carry a hundredth of this much. Far from 0 it would
+ * blur real differences, so it is kept within a billionth of the longest lifetime. */
+static inline double rst_rounding_at(const rst_sites *sites, rst_point point) {
+  const double rounding = 1e-12 * (fabs(point.at[0]) + point.at[1]);
+  return rounding < sites->most_rounding ? rounding : sites->most_rounding;
+}
 
 /* Both need two points or more. */
 rst_sites rst_sites_of(pd_work *work, const double *birth, const double *death, size_t count);

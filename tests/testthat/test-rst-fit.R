@@ -166,6 +166,15 @@ test_that("neighbours equal those of the full distance matrix, with ties and rep
   })
 })
 
+test_that("rounding error settles no tie between neighbours, and parts no repeats", {
+  expect_property(cases = 20, function() {
+    birth <- sample(12, 60, TRUE)
+    whole <- cbind(birth, death = birth + sample(8, 60, TRUE))
+    blurred <- whole * (1 + 4e-16 * sample(-2:2, 120, TRUE))
+    all.equal(coef(rst_fit(blurred)), coef(rst_fit(whole)), tolerance = 1e-3)
+  })
+})
+
 test_that("one dimension is fitted, without essential or infinite pairs", {
   pairs <- seeded_diagram("uniform", 20)
   diagram <- new_pd_diagram(rep(0:1, c(2, 22)), c(0, 0, pairs[, 1], 0, 0),
