@@ -227,8 +227,13 @@ pool_clouds <- function(clouds) {
     return(pooled)
   }
   if (length(clouds) > 1L) {
-    pooled$points <- do.call(rbind, lapply(clouds, `[[`, "points"))
-    pooled$ranges <- .Call(C_column_ranges, pooled$points)
+    if (sum(field_of(clouds, "sizes")) > .Machine$integer.max) {
+      pd_abort("The clouds have more than 2^31 - 1 points in all.", "pdcompare_limit_error",
+               call = NULL)
+    }
+    stack <- function(name) .Call(C_stack_tables, lapply(clouds, `[[`, name))
+    pooled$points <- stack("points")
+    pooled$ranges <- .Call(C_column_ranges, stack("ranges"))
     for (count in c("rows", "sizes", "incomplete", "cropped")) {
       pooled[[count]] <- vapply(clouds, `[[`, 0L, count, USE.NAMES = FALSE)
     }

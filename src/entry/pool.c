@@ -83,6 +83,23 @@ SEXP map_columns_call(SEXP values, SEXP map) {
   return pd_with_work(map_columns, (const SEXP[]){values, map});
 }
 
+static SEXP stack_tables(pd_work *work, const SEXP *args) {
+  pd_matrix *const tables = PD_NEW(work, pd_matrix, XLENGTH(args[0]));
+  size_t rows = 0;
+  for (R_xlen_t i = 0; i < XLENGTH(args[0]); i++) {
+    tables[i] = read_table(VECTOR_ELT(args[0], i));
+    rows += tables[i].rows;
+  }
+  SEXP stacked = PROTECT(new_table_like(&(pd_matrix){rows, tables->columns, NULL}));
+  pd_stack_tables(work, tables, rows, REAL(stacked));
+  UNPROTECT(1);
+  return stacked;
+}
+
+SEXP stack_tables_call(SEXP tables) {
+  return pd_with_work(stack_tables, (const SEXP[]){tables});
+}
+
 static SEXP add_rows(pd_work *work, const SEXP *args) {
   const pd_matrix table = read_table(args[0]);
   const pd_moves moves = {pd_indices(work, pd_field(args[1], "to")),

@@ -13,6 +13,7 @@ SEXP mid_shares_call(SEXP points);
 SEXP sort_columns_call(SEXP values);
 SEXP count_below_call(SEXP values, SEXP sorted);
 SEXP map_columns_call(SEXP values, SEXP map);
+SEXP stack_tables_call(SEXP tables);
 SEXP add_rows_call(SEXP values, SEXP moves, SEXP rows);
 SEXP sparse_product_call(SEXP matrix, SEXP values, SEXP cells);
 SEXP outline_regions_call(SEXP map);
@@ -22,8 +23,9 @@ SEXP neighbourhoods_call(SEXP search);
 SEXP footprint_call(SEXP values, SEXP lattice, SEXP seed, SEXP level);
 #define PD_POOL_CALLS                                                                              \
   PD_CALL(row_order, 2), PD_CALL(mid_shares, 1), PD_CALL(sort_columns, 1),                         \
-      PD_CALL(count_below, 2), PD_CALL(map_columns, 2), PD_CALL(add_rows, 3),                      \
-      PD_CALL(sparse_product, 3), PD_CALL(outline_regions, 1), PD_CALL(fit_turns, 4),              \
-      PD_CALL(find_cells, 2), PD_CALL(neighbourhoods, 1), PD_CALL(footprint, 4),
+      PD_CALL(count_below, 2), PD_CALL(map_columns, 2), PD_CALL(stack_tables, 1),                  \
+      PD_CALL(add_rows, 3), PD_CALL(sparse_product, 3), PD_CALL(outline_regions, 1),               \
+      PD_CALL(fit_turns, 4), PD_CALL(find_cells, 2), PD_CALL(neighbourhoods, 1),                   \
+      PD_CALL(footprint, 4),
 
 #endif

@@ -149,3 +149,18 @@ void pd_add_rows(pd_work *work, const pd_matrix *table, const pd_moves *moves, s
   run_pass(work, (pass){table, moves, sums, rows}, SECONDS_PER_STEP * (double)table->rows,
            add_column);
 }
+
+static void stack_column(pd_work *work, size_t j, void *context) {
+  const pass *const job = context;
+  double *to = job->to + j * job->rows;
+  for (const pd_matrix *table = job->table; to < job->to + (j + 1) * job->rows; table++) {
+    memcpy(to, pd_column(table, j), table->rows * sizeof *to);
+    to += table->rows;
+    pd_poll(work);
+  }
+}
+
+void pd_stack_tables(pd_work *work, const pd_matrix *tables, size_t rows, double *stacked) {
+  run_pass(work, (pass){tables, NULL, stacked, rows}, SECONDS_PER_STEP * (double)rows,
+           stack_column);
+}

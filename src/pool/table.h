@@ -48,4 +48,7 @@ typedef struct {
 void pd_add_rows(pd_work *work, const pd_matrix *table, const pd_moves *moves, size_t rows,
                  double *sums);
 
+/* One table after another, until there are `rows` rows. */
+void pd_stack_tables(pd_work *work, const pd_matrix *tables, size_t rows, double *stacked);
+
 #endif

@@ -67,16 +67,24 @@ static void sort_entries(pd_work *work, entry *entries, size_t count, int axis) 
   pd_release(work, mark);
 }
 
-static void build(pd_work *work, tree *t, size_t start, size_t end, int sorted_axis) {
-  if (end - start <= LEAF)
+/* A node of the tree, and the axis by which its entries are in order. */
+typedef struct {
+  const tree *t;
+  size_t start, end;
+  int sorted_axis;
+} branch;
+
+static void build(pd_work *work, size_t which, void *branches) {
+  const branch own = ((const branch *)branches)[which];
+  const size_t count = own.end - own.start, middle = own.start + count / 2;
+  if (count <= LEAF)
     return;
-  const size_t middle = start + (end - start) / 2;
-  const int axis = wider_axis(t->entries + start, end - start);
-  if (axis != sorted_axis)
-    sort_entries(work, t->entries + start, end - start, axis);
-  t->cuts[middle] = (cut){t->entries[middle].point.at[axis], axis};
-  build(work, t, start, middle, axis);
-  build(work, t, middle, end, axis);
+  const int axis = wider_axis(own.t->entries + own.start, count);
+  if (axis != own.sorted_axis)
+    sort_entries(work, own.t->entries + own.start, count, axis);
+  own.t->cuts[middle] = (cut){own.t->entries[middle].point.at[axis], axis};
+  branch halves[2] = {{own.t, own.start, middle, axis}, {own.t, middle, own.end, axis}};
+  pd_parallel_for(work, 2, SECONDS_PER_NEIGHBOUR * (double)count, build, halves);
 }
 
 static bool precedes(double square, int site, const candidate *other) {
@@ -143,7 +151,7 @@ int *rst_neighbours(pd_work *work, const rst_sites *sites, int k) {
   t.cuts = PD_NEW(work, cut, count);
   for (size_t i = 0; i < count; i++)
     t.entries[i] = (entry){sites->site[i], (int)i};
-  build(work, &t, 0, count, 0);
+  build(work, 0, &(branch){&t, 0, count, 0});
   pd_parallel_for(work, (count + QUERIES_PER_TASK - 1) / QUERIES_PER_TASK,
                   SECONDS_PER_NEIGHBOUR * k * (double)count, find_rows, &t);
   pd_release(work, mark);
