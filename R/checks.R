@@ -6,8 +6,8 @@ check_number <- function(x, min = -Inf, max = Inf, lengths = 1L, above = FALSE, 
                          whole = FALSE, arg = deparse1(substitute(x)), call = parent.frame()) {
   shaped <- is.numeric(x) && if (is.null(lengths)) length(x) > 0L else any(length(x) == lengths)
   if (!shaped || anyNA(x) ||
-        any(x < min | x > max | above & x == min | finite & is.infinite(x) | whole & x != trunc(x))
-  ) {
+        any(if (above) x <= min else x < min, x > max, if (finite) is.infinite(x),
+            if (whole) x != trunc(x))) {
     abort_argument(x, describe_numbers(min, max, lengths, above, finite, whole), arg, call)
   }
   as.double(x)

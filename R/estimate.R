@@ -137,7 +137,7 @@ check_scales <- function(bandwidth, spacing, call) {
 
 read_limits <- function(limits, cloud, call) {
   rank <- dim(cloud$points)[2L]
-  if (is.data.frame(limits)) limits <- as.matrix(limits)
+  if (is.list(limits) && is.data.frame(limits)) limits <- as.matrix(limits)
   shaped <- if (is.matrix(limits)) all(dim(limits) == c(2L, rank)) else
     any(length(limits) == c(2L, 2L * rank))
   if (!is.numeric(limits) || !shaped) {
@@ -165,9 +165,10 @@ covering_lattice <- function(ranges, bandwidth, spacing) {
 
 # The nodes are those of seq(low, high, spacing).
 limited_lattice <- function(limits, ranges, bandwidth, spacing) {
-  list(origin = limits[1L, ], size = floor((limits[2L, ] - limits[1L, ]) / spacing + 1e-10) + 1,
-       spacing = spacing, bandwidth = bandwidth,
-       crops = any(ranges[1L, ] < limits[1L, ] | ranges[2L, ] > limits[2L, ]))
+  low <- limits[1L, ]
+  high <- limits[2L, ]
+  list(origin = low, size = floor((high - low) / spacing + 1e-10) + 1, spacing = spacing,
+       bandwidth = bandwidth, crops = any(ranges[1L, ] < low, ranges[2L, ] > high))
 }
 
 lattice_axes <- function(lattice, names) {

@@ -47,7 +47,8 @@ find_runs <- function(values, bandwidth, spacing) {
 
 # A cloud's points as C takes them on a plan's lattice: moved up where it skips a stretch.
 lattice_points <- function(cloud, lattice) {
-  if (!any(lengths(lattice$runs))) cloud$points else .Call(C_move_runs, cloud$points, lattice$runs)
+  runs <- lattice$runs
+  if (is.null(runs) || !any(lengths(runs))) cloud$points else .Call(C_move_runs, cloud$points, runs)
 }
 
 # Where the nodes of the shorter axis lie in the data's own units.

@@ -32,12 +32,11 @@ static size_t checked_bytes(pd_work *work, size_t count, size_t size) {
   return bytes ? bytes : 1;
 }
 
-/* First use of a large block is mostly page faults, which huge pages make 500 times rarer. */
-static void ask_for_huge_pages(char *block, size_t bytes) {
+void pd_ask_for_huge_pages(void *block, size_t bytes) {
 #ifdef MADV_HUGEPAGE
   const size_t page = (size_t)2 << 20, skip = -(uintptr_t)block & (page - 1);
   if (bytes >= 2 * page)
-    madvise(block + skip, (bytes - skip) & ~(page - 1), MADV_HUGEPAGE);
+    madvise((char *)block + skip, (bytes - skip) & ~(page - 1), MADV_HUGEPAGE);
 #else
   (void)block;
   (void)bytes;
@@ -54,7 +53,7 @@ static pd_block new_block(pd_work *work, size_t bytes) {
 #endif
   if (!raw)
     pd_fail(work, PD_NO_MEMORY);
-  ask_for_huge_pages(raw, bytes);
+  pd_ask_for_huge_pages(raw, bytes);
   return (pd_block){raw, (char *)raw + (-(uintptr_t)raw & (ALIGNMENT - 1)), bytes};
 }
 

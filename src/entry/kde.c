@@ -115,6 +115,7 @@ static SEXP kde_grid(pd_work *work, const SEXP *args) {
   if (Rf_isNull(values))
     pd_fail(work, PD_NO_MEMORY);
   Rf_setAttrib(values, R_DimSymbol, pd_field(args[2], "size"));
+  pd_ask_for_huge_pages(REAL(values), nodes * sizeof(double));
   pd_kde_by_islands(work, &cloud, &lattice, REAL(values));
   UNPROTECT(1);
   return values;

@@ -27,7 +27,9 @@ SEXP row_order_call(SEXP points, SEXP extra) {
 }
 
 static SEXP new_table_like(const pd_matrix *table) {
-  return Rf_allocMatrix(REALSXP, (int)table->rows, (int)table->columns);
+  SEXP like = Rf_allocMatrix(REALSXP, (int)table->rows, (int)table->columns);
+  pd_ask_for_huge_pages(REAL(like), table->rows * table->columns * sizeof(double));
+  return like;
 }
 
 static SEXP mid_shares(pd_work *work, const SEXP *args) {
