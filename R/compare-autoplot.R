@@ -50,7 +50,8 @@ scene_ggplot <- function(x) {
 density_layers <- function(points, line) {
   rows <- ggplot2::aes(colour = .data$rows)
   if (line) {
-    return(list(ggplot2::geom_area(fill = group_colours[1L], alpha = 0.3),
+    return(list(ggplot2::geom_area(stat = "identity", position = "identity",
+                                   fill = group_colours[1L], alpha = 0.3),
                 ggplot2::geom_rug(rows, points, sides = "b")))
   }
   size <- clamp(25 / sqrt(nrow(points)), c(0.3, 1.2))

@@ -66,8 +66,10 @@ explain_difference <- function(cloud, outlook, whether, settings, whole) {
   features <- placed$features
   is_population <- features$kind == "peak" & !is.na(features$row)
   peaks <- lapply(features[c("level", "row")], `[`, is_population)
+  aspects <- test_aspects(cloud, design, whole, draws_for, settings)
+  if (is.na(whether$p.value)) aspects$p.value <- NA_real_
   list(
-    aspects = test_aspects(cloud, design, whole, draws_for, settings),
+    aspects = aspects,
     effect = if (!is.na(whether$p.value)) moved_share(outlook, tested, design) else no_effect,
     regions = find_regions(cloud, design, outlook$views[[best]], tested$views[[best]]$near, null,
                            overall, peaks),

@@ -127,6 +127,7 @@ filtration_sign <- function(diagrams) {
 }
 
 rising_bars <- function(diagram, dimension, sign, essential) {
+  diagram <- unclass(diagram)
   kept <- diagram$dimension == dimension & diagram$birth != diagram$death
   if (!essential) {
     kept <- kept & !diagram$essential & is.finite(diagram$birth) & is.finite(diagram$death)
@@ -138,7 +139,7 @@ rising_bars <- function(diagram, dimension, sign, essential) {
 # ends are paired, and a landscape's layer is the upper envelope of such bars' tents.
 curve_layers <- function(bars, type, layers) {
   if (type == "betti") {
-    return(list(lapply(bars, sort.int, method = "radix")))
+    return(list(lapply(bars, function(ends) c(.Call(C_sort_columns, ends)))))
   }
   found <- .Call(C_landscape, bars$birth, bars$death, layers)
   Map(function(size, end) {

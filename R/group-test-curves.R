@@ -46,7 +46,7 @@ differing_levels <- function(curves, level) {
   groups <- nlevels(curves$group)
   z <- matrix(curves$z, ncol = groups, byrow = TRUE)
   outstanding <- max.col(if (groups > 2L) abs(z) else z, "first")
-  rows <- curves[(seq_along(outstanding) - 1L) * groups + outstanding, ]
+  rows <- lapply(curves, `[`, (seq_along(outstanding) - 1L) * groups + outstanding)
   differ <- rows$p.adjusted <= level & !is.na(rows$p.adjusted)
   ends <- cumsum(rle(paste(rows$dimension, differ, as.integer(rows$group), rows$z > 0))$lengths)
   first <- c(1L, ends + 1L)[seq_along(ends)][differ[ends]]

@@ -15,10 +15,7 @@ tail_shares <- function(values, sorted) {
   (NROW(sorted) - .Call(C_count_below, least_tied(values), sorted)) / NROW(sorted)
 }
 
-# NA without permutations.
-permutation_p_value <- function(values) {
-  if (length(values) > 1L) sum(values >= least_tied(values[1L])) / length(values) else NA_real_
-}
+permutation_p_value <- function(values) sum(values >= least_tied(values[1L])) / length(values)
 
 # The lead of the largest value is judged by the spacings of this many below it, but by none finer
 # than `finest_spacing`, which ties would otherwise bring to 0.

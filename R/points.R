@@ -157,8 +157,10 @@ is_cloud_list <- function(x) {
 read_clouds <- function(x, weights, args, call) {
   weights <- per_cloud(weights, vapply(x, row_count, 0), "weights", call)
   clouds <- lapply(seq_along(x), function(i) read_points(x[[i]], weights[[i]], args[i], call))
-  check_same_units(x, args, call)
-  check_same_system(x, args, call)
+  if (any(vapply(x, is.object, NA))) {
+    check_same_units(x, args, call)
+    check_same_system(x, args, call)
+  }
   model <- c(which(field_of(clouds, "isotropic", NA)),
              which(!vapply(clouds, function(cloud) is.null(cloud$names), NA)), 1L)[1]
   lapply(seq_along(x), function(i) {
@@ -197,8 +199,8 @@ per_cloud <- function(values, rows, arg, call) {
 }
 
 match_columns <- function(cloud, model, args, call) {
-  rank <- ncol(model$points)
-  if (ncol(cloud$points) != rank) {
+  rank <- dim(model$points)[2L]
+  if (dim(cloud$points)[2L] != rank) {
     pd_abort("{.arg {args[2]}} has {rank} column{?s}, but {.arg {args[1]}} has \\
               {ncol(cloud$points)}.", call = call)
   }

@@ -84,3 +84,11 @@ test_that("every result that release 0.1.0 saved still prints, plots and tidies"
   expect_match(printed(saved$comparison), "They differ \\(p = 0.05\\)\\. .*by the diagrams alone")
   expect_no_error(plot(saved$fitted_comparison, "null"))
 })
+
+test_that("one column in tiny units can be drawn", {
+  skip_if_not_installed("ggplot2")
+  set.seed(1)
+  result <- pd_compare(1e-200 * rlnorm(40), 1e-200 * rlnorm(40, 1), permutations = 39, seed = 1)
+  curve <- ggplot2::layer_data(ggplot2::autoplot(result))
+  expect_equal(sum(curve$y[curve$PANEL == 1]) * diff(curve$x[1:2]), 1, tolerance = 0.1)
+})
