@@ -12,7 +12,7 @@
 #include <sys/mman.h>
 #endif
 
-enum { ALIGNMENT = 64 };
+enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
 
 /* Under AddressSanitizer no block is padded or reused, so that it sees every overrun. */
 #ifdef PD_SANITIZE
@@ -34,27 +34,32 @@ static size_t checked_bytes(pd_work *work, size_t count, size_t size) {
 
 void pd_ask_for_huge_pages(void *block, size_t bytes) {
 #ifdef MADV_HUGEPAGE
-  const size_t page = (size_t)2 << 20, skip = -(uintptr_t)block & (page - 1);
-  if (bytes >= 2 * page)
-    madvise((char *)block + skip, (bytes - skip) & ~(page - 1), MADV_HUGEPAGE);
+  const size_t skip = -(uintptr_t)block & (HUGE_PAGE - 1);
+  if (bytes >= skip + HUGE_PAGE)
+    madvise((char *)block + skip, (bytes - skip) & ~(size_t)(HUGE_PAGE - 1), MADV_HUGEPAGE);
 #else
   (void)block;
   (void)bytes;
 #endif
 }
 
+/* A large block is made of whole huge pages. */
 static pd_block new_block(pd_work *work, size_t bytes) {
 #ifdef PD_SANITIZE
+  const size_t alignment = ALIGNMENT;
   void *raw = NULL;
   if (posix_memalign(&raw, ALIGNMENT, bytes))
     raw = NULL;
 #else
-  void *const raw = malloc(bytes + ALIGNMENT - 1);
+  const size_t alignment = bytes < HUGE_PAGE / 2 ? ALIGNMENT : HUGE_PAGE;
+  bytes += -bytes & (alignment - 1);
+  void *const raw = malloc(bytes + alignment - 1);
 #endif
   if (!raw)
     pd_fail(work, PD_NO_MEMORY);
-  pd_ask_for_huge_pages(raw, bytes);
-  return (pd_block){raw, (char *)raw + (-(uintptr_t)raw & (ALIGNMENT - 1)), bytes};
+  void *const aligned = (char *)raw + (-(uintptr_t)raw & (alignment - 1));
+  pd_ask_for_huge_pages(aligned, bytes);
+  return (pd_block){raw, aligned, bytes};
 }
 
 static void free_block(pd_block *block) {
