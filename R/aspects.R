@@ -41,8 +41,8 @@ test_aspects <- function(cloud, design, whole, draws_for, settings) {
   }
   found <- list(position = test_position(points, design, frames, draws_for),
                 spread = test_spread(points, design, frames, draws_for), shape = shape)
-  data.frame(aspect = names(found), effect = field_of(found, "effect"),
-             p.value = field_of(found, "p.value"), row.names = NULL)
+  list2DF(list(aspect = names(found), effect = field_of(unname(found), "effect"),
+               p.value = field_of(unname(found), "p.value")))
 }
 
 # Beyond this many times the rows of the next group, those of the largest add under 2% to the

@@ -26,8 +26,9 @@ run_experiment <- function(experiment, draws, label) {
 }
 
 run_packs <- function(packs, experiment, draws) {
-  pack <- (seq_len(ncol(draws$columns)) - 1L) %/% pack_size + 1L
-  draws$columns <- draws$columns[, pack >= packs[1L] & pack <= packs[length(packs)], drop = FALSE]
+  before <- pack_size * (packs[1L] - 1L)
+  count <- min(pack_size * length(packs), ncol(draws$columns) - before)
+  draws$columns <- draws$columns[, before + seq_len(count), drop = FALSE]
   if (packs[1L] > 1L) draws$observed_first <- FALSE
   run_draws(experiment, draws)
 }

@@ -91,10 +91,11 @@ nearest_nodes <- function(places, lattice) {
 # A peak lies where it is born, and a ring or a void where it is filled in.
 scale_features <- function(support, root, noise) {
   lattice <- support$lattice
-  diagram <- binned_diagram(root, support)
-  index <- as.matrix(diagram[startsWith(names(diagram), "death_")])
+  diagram <- unclass(binned_diagram(root, support))
+  nodes <- function(end) do.call(cbind, diagram[startsWith(names(diagram), end)])
+  index <- nodes("death_")
   peaks <- diagram$dimension == 0L
-  index[peaks, ] <- as.matrix(diagram[startsWith(names(diagram), "birth_")])[peaks, ]
+  index[peaks, ] <- nodes("birth_")[peaks, ]
   pairs <- list(dimension = diagram$dimension, birth = diagram$birth, death = diagram$death,
                 essential = diagram$essential, height = diagram$birth - diagram$death,
                 at = node_places(index, lattice), bandwidth = lattice$bandwidth)

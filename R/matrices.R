@@ -29,11 +29,14 @@ residuals_by <- function(values, index, weights = NULL) {
 # those is NULL, a number, or one for each column. With a `group` for each row, the shift is a
 # matrix with a row for each group, as the others may be.
 map_columns <- function(x, shift = NULL, scale = NULL, limit = NULL, group = NULL) {
-  groups <- max(1L, if (is.matrix(shift)) nrow(shift))
-  settings <- lapply(list(shift = shift, scale = scale, limit = limit), function(values) {
-    if (length(values)) matrix(as.double(values), groups, NCOL(x), byrow = !is.matrix(values))
-  })
-  .Call(C_map_columns, as_doubles(x), c(settings, list(group = group, groups = groups)))
+  groups <- if (is.null(group)) 1L else nrow(shift)
+  size <- groups * NCOL(x)
+  spread <- function(values) {
+    if (!length(values)) NULL else if (length(values) == size) as.double(values) else
+      rep(as.double(values), each = groups, length.out = size)
+  }
+  .Call(C_map_columns, as_doubles(x), list(shift = spread(shift), scale = spread(scale),
+                                           limit = spread(limit), group = group, groups = groups))
 }
 
 less_columns <- function(x, values) map_columns(x, shift = values)
@@ -45,7 +48,7 @@ row_order <- function(x, extra = NULL) .Call(C_row_order, as_doubles(x), extra)
 
 # A row for each of the `shares`, by the default rule of quantile(), without the missing values.
 column_quantiles <- function(x, shares) {
-  sorted <- rbind(.Call(C_sort_columns, x), NA)
+  sorted <- if (nrow(x)) .Call(C_sort_columns, x) else matrix(NA_real_, 1L, ncol(x))
   place <- 1 + outer(shares, pmax.int(colSums(!is.na(x)) - 1, 0))
   at <- function(rows) sorted[cbind(c(rows), c(col(place)))]
   low <- at(floor(place))

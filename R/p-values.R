@@ -33,7 +33,7 @@ weighted_evidence <- function(values, weights = 1) {
   sorted <- .Call(C_sort_columns, values)
   odds <- 1 / tail_shares(values, sorted)
   top <- sorted[rows + 1L - seq_len(min(rows, tail_values + 2L)), , drop = FALSE]
-  leads <- apply(top, 2L, lead_factor)
+  leads <- vapply(seq_len(ncol(top)), function(j) lead_factor(top[, j]), 0)
   first <- which(odds == rows)
   odds[first] <- rows * leads[(first - 1L) %/% rows + 1L]
   odds * rep(weights, each = rows)
@@ -48,7 +48,7 @@ lead_factor <- function(top) {
   if (last <= 2L || !all(is.finite(top))) {
     return(1)
   }
-  spacing <- max(finest_spacing, mean(top[-c(1L, last)]) - top[last])
+  spacing <- max(finest_spacing, sum(top[-c(1L, last)]) / (last - 2L) - top[last])
   exp(min((top[1L] - top[2L]) / spacing, longest_lead))
 }
 

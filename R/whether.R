@@ -105,11 +105,11 @@ join_statistics <- function(found) {
 statistics_table <- function(joined, p) {
   null <- joined$values[-1L, , drop = FALSE]
   range <- column_quantiles(null, c(0.05, 0.95))
-  data.frame(
-    joined[c("statistic", "dimension")], value = joined$values[1L, ], null.low = range[1L, ],
-    null.high = range[2L, ], null.missing = as.integer(colSums(is.na(null))), p.value = p$raw,
-    p.adjusted = p$adjusted, joined[c("scale", "view")], row.names = NULL
-  )
+  columns <- c(joined[c("statistic", "dimension")], list(
+    value = joined$values[1L, ], null.low = range[1L, ], null.high = range[2L, ],
+    null.missing = as.integer(colSums(is.na(null))), p.value = p$raw, p.adjusted = p$adjusted
+  ), joined[c("scale", "view")])
+  list2DF(lapply(columns, function(column) rep_len(unname(column), ncol(null))))
 }
 
 statistic_names <- function(joined) {

@@ -35,29 +35,54 @@ static const pd_keyed *nearest_first(pd_work *work, const pd_matrix *centres, si
   return order;
 }
 
-static pd_neighbourhood weigh_neighbours(pd_work *work, const pd_neighbour_search *search,
-                                         const pd_keyed *order, const pd_scale *scale) {
+/* Returns the number of cells that have a weight. */
+static size_t weigh_neighbours(const pd_neighbour_search *search, const pd_keyed *order,
+                               const pd_scale *scale, double *weight) {
   const double span = scale->span;
   const size_t cells = search->centres.rows;
-  int *const cell = PD_NEW(work, int, cells);
-  double *const weight = PD_NEW(work, double, cells), passed = 0;
   size_t size = 0;
-  for (; size < cells; passed += search->rows[order[size++].item]) {
-    const double square = pd_key_value(order[size].key) / (span * span);
+  for (double passed = 0; size < cells; passed += search->rows[order[size++].item]) {
+    const double square = scale->gaussian ? pd_key_value(order[size].key) / (span * span) : 0;
     if (scale->gaussian ? square > GAUSSIAN_CUTOFF : passed >= span)
       break;
-    cell[size] = (int)order[size].item;
     weight[size] = scale->gaussian ? exp(-square / 2) : 1 - passed / span;
   }
-  return (pd_neighbourhood){size, pd_keep(work, cell, size, sizeof *cell),
-                            pd_keep(work, weight, size, sizeof *weight)};
+  return size;
+}
+
+/* All the scales about one centre share one list of cells, and one block of weights. */
+static void keep_neighbourhoods(pd_work *work, const job *self, size_t centre,
+                                const pd_keyed *order) {
+  const pd_neighbour_search *const search = self->search;
+  const size_t cells = search->centres.rows;
+  double *const weights = PD_NEW(work, double, cells * search->scale_count);
+  size_t total = 0, longest = 0;
+  for (size_t s = 0; s < search->scale_count; s++) {
+    const pd_scale *const scale = &search->scales[s];
+    const bool is_centre = centre % scale->stride == scale->stride / 2;
+    const size_t size = is_centre ? weigh_neighbours(search, order, scale, weights + total) : 0;
+    self->found[s * cells + centre].size = size;
+    total += size;
+    longest = size > longest ? size : longest;
+  }
+  int *const nearest = PD_NEW(work, int, longest);
+  for (size_t i = 0; i < longest; i++)
+    nearest[i] = (int)order[i].item;
+  const int *const cell = pd_keep(work, nearest, longest, sizeof *cell);
+  const double *weight = pd_keep(work, weights, total, sizeof *weight);
+  for (size_t s = 0; s < search->scale_count; s++) {
+    pd_neighbourhood *const own = &self->found[s * cells + centre];
+    *own = (pd_neighbourhood){own->size, cell, weight};
+    weight += own->size;
+  }
 }
 
 static double mean_square_distance(const pd_neighbour_search *search, const pd_keyed *order,
                                    double crowd) {
   double sum = 0, passed = 0;
   for (size_t i = 1; i < search->centres.rows && passed < crowd; i++) {
-    const double rows = fmin(search->rows[order[i].item], crowd - passed);
+    const double own = search->rows[order[i].item],
+                 rows = own < crowd - passed ? own : crowd - passed;
     sum += rows * pd_key_value(order[i].key);
     passed += rows;
   }
@@ -69,9 +94,7 @@ static void search_about(pd_work *work, size_t centre, void *context) {
   const pd_neighbour_search *const search = self->search;
   const size_t cells = search->centres.rows;
   const pd_keyed *const order = nearest_first(work, &search->centres, centre);
-  for (size_t s = 0; s < search->scale_count; s++)
-    if (centre % search->scales[s].stride == search->scales[s].stride / 2)
-      self->found[s * cells + centre] = weigh_neighbours(work, search, order, &search->scales[s]);
+  keep_neighbourhoods(work, self, centre, order);
   for (size_t k = 0; k < search->crowd_count; k++)
     self->distances[k * cells + centre] = mean_square_distance(search, order, search->crowds[k]);
 }
@@ -79,7 +102,7 @@ static void search_about(pd_work *work, size_t centre, void *context) {
 const pd_neighbourhood *pd_find_neighbourhoods(pd_work *work, const pd_neighbour_search *search,
                                                double *distances) {
   const size_t cells = search->centres.rows;
-  job self = {search, PD_NEW_ZERO(work, pd_neighbourhood, search->scale_count * cells), NULL};
+  job self = {search, PD_NEW(work, pd_neighbourhood, search->scale_count * cells), NULL};
   self.distances = distances;
   const double seconds =
       (1.5e-8 + 5e-10 * (double)search->centres.columns) * (double)(cells * cells);
