@@ -27,8 +27,11 @@ rest_label <- function(x, group) {
     as_text(x$labels[3L - match(group, names(x$points))])
 }
 
-percent <- function(share) {
-  paste0(ifelse(share > 0 & share < 0.095, short_numbers(100 * share, 2), round(100 * share)), "%")
+# To two digits, or as many as tell it from a share that is `gap` away.
+percent <- function(share, gap) {
+  places <- ifelse(share > 0 & share < 0.095, -1 - floor(log10(share)), 0)
+  places <- pmax.int(places, ceiling(-log10(100 * gap)))
+  paste0(short_numbers(round(100 * share, places), share_digits), "%")
 }
 
 p_text <- function(p) paste("p =", short_numbers(p, 2))
@@ -185,10 +188,11 @@ region_sentences <- function(x, level) {
   found <- found[order(found$share_rest - found$share), ]
   found <- found[order(stats::ave(seq_len(nrow(found)), found$group, FUN = seq_along)), ]
   shown <- utils::head(found, most_listed[["regions"]])
+  gap <- shown$share - shown$share_rest
   c(sprintf("%s has %s of its mass in a region around %s, where %s %s %s.",
-            group_label(x, shown$group), percent(shown$share), place_text(x, shown),
+            group_label(x, shown$group), percent(shown$share, gap), place_text(x, shown),
             rest_label(x, shown$group), if (length(x$labels) > 2L) "have" else "has",
-            ifelse(shown$share_rest > 0, percent(shown$share_rest), "none")),
+            ifelse(shown$share_rest > 0, percent(shown$share_rest, gap), "none")),
     more_rows(nrow(found) - nrow(shown), "region", "regions"))
 }
 

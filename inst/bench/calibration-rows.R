@@ -47,6 +47,7 @@ false_alarm_rows <- c(
   law_rows("false alarms", nulls, c(100, 100), 1000, null_tests),
   law_rows("false alarms", nulls, c(100, 300), 1000, null_tests),
   law_rows("false alarms", nulls["normal"], c(1000, 3000), 1000, null_tests),
+  law_rows("false alarms", nulls["normal"], c(40000L, 80000L), 1000, null_tests[1]),
   law_rows("false alarms", twice(list(`normal, 10 columns` = normal(10))), c(50, 100), 1000,
            null_tests[1]),
   unlist(lapply(list(c(200, 200), c(500, 500), c(400, 1200), c(2000, 2000)), function(sizes) {
@@ -132,6 +133,8 @@ aspect_rows <- c(
       law_rows("other aspect", spreads, sizes, 400, aspect_tests["position"]),
       law_rows("other aspect", shifts, sizes, 400, aspect_tests["spread"]))
   }), recursive = FALSE),
+  law_rows("other aspect", spreads, c(20000, 25), 400, aspect_tests["position"]),
+  law_rows("other aspect", shifts, c(20000, 25), 400, aspect_tests["spread"]),
   law_rows("unlike shapes", unlike_shapes, c(200, 200), 100, list(shape = aspect_p("shape")),
            distort)
 )

@@ -38,7 +38,7 @@ static void merge_sorted(pd_work *work, const rst_point *points, rst_sites *site
   pd_keyed *const order = PD_NEW(work, pd_keyed, sites->points);
   for (size_t i = 0; i < sites->points; i++) {
     order[i] = (pd_keyed){pd_key(points[i].at[0]), i};
-    sites->most_rounding = rst_max(sites->most_rounding, 1e-9 * points[i].at[1]);
+    sites->most_rounding = rst_max(sites->most_rounding, RST_MOST_ROUNDING_SHARE * points[i].at[1]);
   }
   pd_sort(work, order, sites->points);
   for (size_t start = 0, end; start < sites->points; start = end) {

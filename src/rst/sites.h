@@ -23,12 +23,16 @@ typedef struct {
   bool collinear;
 } rst_sites;
 
-/* Coordinates and distances that differ by less than this at a point are equal. A diagram of
- * rounded readings is full of ties, and the fit depends on how each is settled, so that must not be
- * left to rounding error. A density's values carry a hundredth of this much. Far from 0 it would
- * blur real differences, so it is kept within a billionth of the longest lifetime. */
+/* A diagram of rounded readings is full of ties, and the fit depends on how each is settled, so
+ * that must not be left to rounding error. A density's values carry a hundredth of the first share
+ * of their size. Far from 0 that would blur real differences, so the second share, of the longest
+ * lifetime, is the most. */
+#define RST_ROUNDING_SHARE 1e-12
+#define RST_MOST_ROUNDING_SHARE 1e-9
+
+/* Coordinates and distances that differ by less than this at a point are equal. */
 static inline double rst_rounding_at(const rst_sites *sites, rst_point point) {
-  const double rounding = 1e-12 * (fabs(point.at[0]) + point.at[1]);
+  const double rounding = RST_ROUNDING_SHARE * (fabs(point.at[0]) + point.at[1]);
   return rounding < sites->most_rounding ? rounding : sites->most_rounding;
 }
 
