@@ -3,7 +3,9 @@
 # Position and spread are means and covariances, with outliers pulled in (robust.R). Each is tested
 # on permutations of the units (welch.R), in a way that allows for a difference in the other.
 
-# The rows of a group from which its centre and scale are judged.
+# A group's centre and scale are judged from this many values, which in two columns leaves an error
+# of 0.002 standard deviations, and from no fewer rows than this.
+framing_values <- 2^19
 framing_rows <- 10000
 
 # The products that a test of spread may hold, and the columns among which it takes them.
@@ -49,9 +51,10 @@ test_aspects <- function(cloud, design, whole, draws_for, settings) {
 # precision of a difference. A small group keeps them from being bundled, so they would be slow.
 telling_ratio <- 32
 
+# A sample could lose the few rows that tell within a stratum or a unit, so those keep all.
 telling_rows <- function(design) {
   most <- max(most_bundles, telling_ratio * sort(tabulate(design$group), TRUE)[2L])
-  if (has_units(design)) seq_along(design$unit) else sample_rows(design, most)
+  if (has_units(design) || has_strata(design)) seq_along(design$unit) else sample_rows(design, most)
 }
 
 # Takes out each stratum's own level, in an additive model with the groups, by backfitting.
@@ -69,15 +72,15 @@ without_strata <- function(points, design) {
 # The `centres` and `scales` of the groups, a row for each; common `limits` for residuals; and a
 # list of their `covariances` if there are few enough columns.
 group_frames <- function(points, design) {
-  rows <- sample_rows(design, framing_rows)
-  affordable <- min(most_spread_columns, length(rows) / rows_per_direction)
+  sample <- sample_groups(design, max(framing_rows, framing_values / ncol(points)))
+  affordable <- min(most_spread_columns, sum(lengths(sample$members)) / rows_per_direction)
   judged <- ncol(points) <= max(max_grid_columns, affordable)
-  frames <- lapply(group_members(design, rows), function(own) {
-    weights <- design$weights[own]
+  frames <- lapply(sample$members, function(own) {
+    weights <- sample$weights[own]
     moved <- pull_in_columns(points[own, , drop = FALSE], weights)
     centre <- column_means(moved, weights)
     moved <- less_columns(moved, centre)
-    list(centre = centre, farthest = apply(abs(moved), 2L, max),
+    list(centre = centre, farthest = .Call(C_column_ranges, abs(moved))[2L, ],
          scale = sqrt(column_means(moved^2, weights)),
          covariance = if (judged) scatter(moved, weights))
   })

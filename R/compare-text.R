@@ -31,7 +31,7 @@ rest_label <- function(x, group) {
 percent <- function(share, gap) {
   places <- ifelse(share > 0 & share < 0.095, -1 - floor(log10(share)), 0)
   places <- pmax.int(places, ceiling(-log10(100 * gap)))
-  paste0(short_numbers(round(100 * share, places), share_digits), "%")
+  paste0(short_numbers(round(10^(2 + places) * share) / 10^places, share_digits), "%")
 }
 
 p_text <- function(p) paste("p =", short_numbers(p, 2))

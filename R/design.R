@@ -102,6 +102,9 @@ stratum_counts <- function(design) {
   matrix(tabulate(unit_parts(design), strata * design$groups), strata)
 }
 
+# For each group, how many of its units can be exchanged for another group's at once.
+movable_units <- function(counts) colSums(pmin(counts, rowSums(counts) - counts))
+
 # For each group, the last one before it with the same count in every stratum, or 0.
 twin_groups <- function(counts) {
   kind <- as_codes(lapply(seq_len(ncol(counts)), function(g) counts[, g]))

@@ -9,8 +9,10 @@ blend_penalty <- 1.2
 # The candidate plane in which the groups differ most. It is a pair of `columns`, or else gives a
 # row the coordinates (row - `centre`) %*% `basis`; `names` are its axes'.
 display_plane <- function(cloud, design, outlook, column_scores) {
-  rows <- spaced(seq_along(design$unit), judging_rows * design$groups)
-  group <- design$group[design$unit[rows]]
+  group <- row_groups(design)
+  members <- lapply(split(seq_along(group), group), spaced, judging_rows)
+  rows <- sort.int(unlist(members, use.names = FALSE))
+  group <- group[rows]
   standard <- standardise_robustly(cloud$points[rows, , drop = FALSE])
   clamped <- clip_farthest(standard)
   tame <- standardise(clamped)

@@ -53,8 +53,7 @@ contrasted_groups <- function(design) {
   if (design$groups == 2L) {
     return(1L)
   }
-  counts <- stratum_counts(design)
-  which(colSums(counts > 0L & counts < rowSums(counts)) > 0L)
+  which(movable_units(stratum_counts(design)) > 0)
 }
 
 # From the `influence` of each cluster on the estimate. Each also helps to learn the other folds'

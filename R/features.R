@@ -27,7 +27,9 @@ feature_table <- function(found, cloud) {
 # `local_p(row, group)` tests whether a group's density differs from the rest's at a row. Many
 # columns are searched in `planes`: the first for everything, and the others for further peaks.
 find_features <- function(cloud, design, planes, local_p, settings) {
-  members <- group_members(design, sample_rows(design, feature_rows))
+  sample <- sample_groups(design, feature_rows)
+  members <- sample$members
+  design$weights <- sample$weights
   if (!length(planes)) {
     return(feature_table(compare_features(cloud, design, members, local_p, settings), cloud))
   }

@@ -1,5 +1,5 @@
-# Pooled rows: their order, cells and samples. None of this looks at the labels, except where
-# it takes a design.
+# Pooled rows: their order and cells. None of this looks at the labels, except where it takes a
+# design.
 
 # An order that depends on the rows' values alone, so that neither the order of independent rows nor
 # that of the clouds changes a result.
@@ -50,25 +50,6 @@ unit_clusters <- function(design) {
   stratum <- unit_strata(design)
   as_codes(ifelse(design$stratum_size[stratum] > design$groups, -seq_along(stratum), stratum))
 }
-
-# A random choice of about `most` rows a group, for work that more would only slow. Larger units all
-# keep the same share of their rows, so that they stay exchangeable.
-sample_rows <- function(design, most) {
-  rows <- length(design$unit)
-  group <- row_groups(design)
-  sizes <- tabulate(group)
-  if (all(sizes <= most)) {
-    return(seq_len(rows))
-  }
-  if (has_units(design)) {
-    return(which(uniforms(rows) < most * design$groups / rows | !duplicated(design$unit)))
-  }
-  cluster <- for_rows(design, unit_clusters(design))
-  which(uniforms(max(cluster))[cluster] < (most / sizes)[group])
-}
-
-# The given `rows` of each group.
-group_members <- function(design, rows) split(rows, design$group[design$unit[rows]])
 
 # A value for each row, less its stratum's mean.
 within_strata <- function(x, design) {

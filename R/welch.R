@@ -5,19 +5,22 @@
 units_per_feature <- 5L
 
 # A mean is as well judged from this many random bundles of units as from millions of them. But a
-# group needs some hundreds, or its variance is noisy and its shuffles are few.
+# group needs some hundreds that a shuffle can move, or its variance is noisy and its shuffles few.
 most_bundles <- 2^13
 fewest_bundles <- 2^8
 
 # Bundles stay within one group of one stratum, so those of a small stratum are its units.
 bundle_units <- function(design) {
-  size <- min(length(design$group) / most_bundles, tabulate(design$group) / fewest_bundles)
+  counts <- stratum_counts(design)
+  movable <- movable_units(counts)
+  size <- min(length(design$group) / most_bundles, movable[movable > 0] / fewest_bundles)
   if (size < 2) {
     return(design)
   }
-  bundles <- ceiling(stratum_counts(design) / size)
+  bundles <- ceiling(counts / size)
   part <- unit_parts(design)
-  bundle <- as.integer((cumsum(bundles) - bundles + 1)[part] + bundles[part] * uniforms(length(part)))
+  first <- cumsum(bundles) - bundles + 1
+  bundle <- as.integer(first[part] + bundles[part] * uniforms(length(part)))
   filled <- tabulate(bundle, sum(bundles)) > 0L
   of_bundles <- function(values) rep.int(values, bundles)[filled]
   bundled <- new_design(design$level[of_bundles(col(bundles))], NULL, of_bundles(row(bundles)))

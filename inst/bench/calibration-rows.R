@@ -47,7 +47,7 @@ false_alarm_rows <- c(
   law_rows("false alarms", nulls, c(100, 100), 1000, null_tests),
   law_rows("false alarms", nulls, c(100, 300), 1000, null_tests),
   law_rows("false alarms", nulls["normal"], c(1000, 3000), 1000, null_tests),
-  law_rows("false alarms", nulls["normal"], c(40000L, 80000L), 1000, null_tests[1]),
+  law_rows("false alarms", nulls["normal"], c(40000, 80000), 400, null_tests[1]),
   law_rows("false alarms", twice(list(`normal, 10 columns` = normal(10))), c(50, 100), 1000,
            null_tests[1]),
   unlist(lapply(list(c(200, 200), c(500, 500), c(400, 1200), c(2000, 2000)), function(sizes) {

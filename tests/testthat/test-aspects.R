@@ -143,6 +143,12 @@ test_that("a small group beside a very large one keeps its own units", {
   expect_equal(differing(result), "position")
 })
 
+test_that("the few rows by which large groups meet in their strata are not bundled", {
+  design <- new_design(rep(c(1, 2, 1, 2), c(5e4, 20, 20, 5e4)), NULL, rep(1:2, each = 50020))
+  expect_identical(bundle_units(design), design)
+  expect_length(telling_rows(design), 100040)
+})
+
 test_that("bundles stay within one group of one stratum", {
   set.seed(1)
   stratum <- c(rep(1:2, 2e4), rep(3:52, each = 2))

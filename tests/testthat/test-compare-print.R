@@ -96,4 +96,5 @@ test_that("one column in tiny units can be drawn", {
 test_that("a region's two shares never read the same", {
   expect_equal(percent(c(0.1934, 0.1891), 0.0043), c("19.3%", "18.9%"))
   expect_equal(percent(c(0.344, 0.0274, 0.00183, 1), 0.1), c("34%", "2.7%", "0.18%", "100%"))
+  expect_no_error(percent(numeric(), numeric()))
 })

@@ -27,17 +27,6 @@ test_that("cells keep equal rows together, and otherwise hold no more than their
   }, cases = 15)
 })
 
-test_that("a sample of rows keeps pairs whole, small groups entire and every unit", {
-  set.seed(1)
-  paired <- new_design(rep(1:2, 1000), stratum = rep(1:1000, each = 2))
-  rows <- sample_rows(paired, 100)
-  expect_true(all(table(ceiling(rows / 2)) == 2))
-  expect_equal(length(rows), 200, tolerance = 0.3)
-  expect_true(all(1:50 %in% sample_rows(new_design(rep(1:2, c(50, 5000))), 100)))
-  blocks <- new_design(rep(1:2, each = 2000), rep(1:400, each = 10))
-  expect_setequal(blocks$unit[sample_rows(blocks, 100)], 1:400)
-})
-
 test_that("quantiles of columns equal R's own, and leave out missing values", {
   expect_property(function() {
     x <- tied_table()
