@@ -27,7 +27,7 @@ choose_blocks <- function(clouds, block, call) {
     }
     if (!is.null(cloud$kept)) group <- group[cloud$kept]
     if (anyNA(group)) pd_abort("{.arg block} has a missing value.", call = call)
-    match(group, unique(group))
+    as_codes(group)
   }, groups, clouds)
   new_blocks(unname(units), NA)
 }

@@ -25,9 +25,10 @@ counts_follow_groups <- function(design) {
   if (all(counts == counts[1L])) {
     return(FALSE)
   }
-  units <- subset_design(design, which(!duplicated(design$unit)))
+  first <- sort.int(first_rows(design$unit))
+  units <- subset_design(design, first)
   units["weights"] <- list(NULL)
-  noise <- matrix(1 / counts[unique(design$unit)])
+  noise <- matrix(1 / counts[design$unit[first]])
   # These shuffles have their own seed, so that the design depends on the data alone.
   draws_for <- function(design) permutation_draws(design, 999L, 1L)
   welch_test(noise, bundle_units(units), draws_for) <= balanced_sizes_level

@@ -9,8 +9,9 @@ max_listed_labels <- 2^25
 
 # `group` holds whole numbers. `unit` and `stratum` are NULL, or label each row in any way.
 new_design <- function(group, unit = NULL, stratum = NULL, weights = NULL) {
-  first <- if (is.null(unit)) seq_along(group) else which(heeding_interrupts(!duplicated(unit)))
-  unit <- if (is.null(unit)) first else match(unit, unit[first])
+  if (!is.null(unit)) unit <- as_codes(unit)
+  first <- if (is.null(unit)) seq_along(group) else first_rows(unit)
+  if (is.null(unit)) unit <- first
   stratum_size <- length(first)
   if (!is.null(stratum)) {
     stratum <- as_codes(stratum[first])
@@ -30,7 +31,18 @@ fresh_design <- function(groups) {
   list(unit = integer(), group = integer(), groups = groups, stratum_size = integer())
 }
 
-as_codes <- function(x) match(x, heeding_interrupts(unique(x)))
+# Numbers the values, none missing, as they first appear. R's match() cannot be interrupted, and takes
+# over a second on millions of distinct numbers.
+as_codes <- function(x) {
+  if (is.numeric(x) && !is.object(x)) .Call(C_number_values, as.double(x)) else
+    match(x, heeding_interrupts(unique(x)))
+}
+
+# The first place of each of the `codes`, which run from 1 with none left out.
+first_rows <- function(codes) {
+  rows <- rev(seq_along(codes))
+  heeding_interrupts(replace(integer(max(0L, codes)), codes[rows], rows))
+}
 
 pair_codes <- function(a, b) as_codes(a + as.double(max(a)) * (b - 1))
 
@@ -79,7 +91,7 @@ arrange_subjects <- function(group, subject, strata, call) {
     return(list(unit = NULL, stratum = strata, nested = 0L, paired = 0L))
   }
   code <- as_codes(subject)
-  astray <- which(strata != strata[!duplicated(code)][code])
+  astray <- which(strata != strata[first_rows(code)][code])
   if (length(astray)) {
     pd_abort(c(
       "Subject {.val {as_text(subject[astray[1]])}} lies in more than one of the {.arg strata}, \\
@@ -90,7 +102,7 @@ arrange_subjects <- function(group, subject, strata, call) {
     ), call = call)
   }
   unit <- pair_codes(code, group)
-  paired <- tabulate(code[!duplicated(unit)]) > 1L
+  paired <- tabulate(code[first_rows(unit)]) > 1L
   stratum <- strata
   if (any(paired)) stratum <- ifelse(paired[code], -code, if (is.null(strata)) 0L else strata)
   list(unit = unit, stratum = stratum, nested = sum(!paired), paired = sum(paired))
@@ -114,7 +126,7 @@ twin_groups <- function(counts) {
 # Every statistic treats the groups alike, so exchanging twins makes no new labelling.
 count_labellings <- function(design) {
   counts <- stratum_counts(design)
-  ways <- sum(lfactorial(design$stratum_size)) - sum(lfactorial(counts))
+  ways <- sum(lfactorial(design$stratum_size)) - heeding_interrupts(sum(lfactorial(counts)))
   if (ways - lfactorial(design$groups) > log(.Machine$double.xmax)) {
     return(Inf)
   }

@@ -36,7 +36,7 @@ unequally_noisy <- function(weights, logs, group, stratum, unit) {
   noise <- means_by((weights / c(fitted_by(weights, own)))^2, group)
   deviations <- c(residuals_by(abs(residuals_by(logs, own)), stratum))
   if (!is.null(unit)) {
-    first <- !duplicated(unit)
+    first <- first_rows(unit)
     deviations <- fitted_by(deviations, unit)[first]
     group <- group[first]
   }

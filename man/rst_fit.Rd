@@ -42,18 +42,18 @@ The thetas are in inverse units of the diagram, and single ones are often negati
 Essential classes and pairs with an infinite end are left out. Repeated points all count, and
 are each other's nearest neighbours. Among neighbours at the same distance, the one with the
 lower first coordinate and then the shorter lifetime comes first, so row order does not matter.
-Rounding error can settle such a tie too. In a diagram of many repeats, as from rounded readings
-under a narrow kernel, that can move the thetas by two standard errors.
+Coordinates and distances that agree to twelve digits are equal, so rounding error does not
+matter either.
 }
 
 \section{Method and accuracy}{
 
 The log pseudolikelihood is concave, and Newton's method finds its maximum. Each point's integral
 uses a Gauss-Legendre product rule whose panels end at the neighbours, and which is refined until
-two successive rules agree. The estimate is within 0.03 standard errors of the exact maximum.
-Time and memory are close to linear in the number of points, and a large fit uses threads.
-Outliers so remote that they set the bandwidth make a large fit about twice as slow. With a few
-hundred points or fewer it is five times as slow, and now and then far more.
+two successive rules agree. The estimate is nearly always within 0.03 standard errors of the
+exact maximum. Time and memory are close to linear in the number of points, and a large fit uses
+threads. Outliers so remote that they set the bandwidth make a large fit about twice as slow.
+With a few hundred points or fewer it is five times as slow, and now and then far more.
 
 A few points that lie within about a millionth of their spread from one line are the hard case.
 Their likelihood is almost flat out to huge thetas, so the fit is slower, can miss that bound

@@ -37,14 +37,4 @@ static inline size_t pd_random_index(pd_stream *stream, size_t count) {
   return (size_t)(pd_uniform(stream) * (double)count);
 }
 
-/* Moves a uniformly random choice of `chosen` items to the front, in random order. */
-static inline void pd_shuffle(pd_stream *stream, int *items, size_t count, size_t chosen) {
-  for (size_t i = 0; i < chosen; i++) {
-    const size_t j = i + pd_random_index(stream, count - i);
-    const int item = items[j];
-    items[j] = items[i];
-    items[i] = item;
-  }
-}
-
 #endif

@@ -1,20 +1,24 @@
 /* Draws the replicates of a design. Time is linear in the units. */
 #include "engine/design.h"
 
-#include <string.h>
-
-/* Fisher and Yates's shuffle costs 6 ns a unit and jumps about in memory. Beyond this many units a
- * stratum is dealt in order instead, all lanes at once, which is twenty times faster. */
+/* Fisher and Yates's shuffle costs 4 ns a unit and jumps about in memory. Beyond this many units a
+ * stratum is dealt in order instead, all lanes at once, which is over ten times faster. */
 enum { LARGEST_SHUFFLED = 256 };
 
-static void shuffle_stratum(const int *group, size_t units, int *scratch, pd_pack *pack,
+/* The lanes take each step together, so that none waits for its own generator. */
+static void shuffle_stratum(const int *group, size_t units, pd_pack *pack,
                             pd_lot (*lot)[PD_LANES]) {
-  for (int lane = 0; lane < pack->lanes; lane++) {
-    memcpy(scratch, group, units * sizeof *scratch);
-    pd_shuffle(&pack->stream[lane], scratch, units, units - 1);
-    for (size_t u = 0; u < units; u++)
-      lot[u][lane] = (pd_lot)scratch[u];
-  }
+  const int lanes = pack->lanes;
+  for (size_t u = 0; u < units; u++)
+    for (int lane = 0; lane < PD_LANES; lane++)
+      lot[u][lane] = (pd_lot)(lane < lanes ? group[u] : 0);
+  for (size_t u = 0; u + 1 < units; u++)
+    for (int lane = 0; lane < lanes; lane++) {
+      const size_t other = u + pd_random_index(&pack->stream[lane], units - u);
+      const pd_lot own = lot[u][lane];
+      lot[u][lane] = lot[other][lane];
+      lot[other][lane] = own;
+    }
 }
 
 static void deal_stratum(pd_work *work, const int *group, size_t units, int groups, pd_pack *pack,
@@ -29,13 +33,12 @@ static void deal_stratum(pd_work *work, const int *group, size_t units, int grou
 }
 
 static void shuffle(pd_work *work, const pd_design *design, pd_pack *pack) {
-  int *const scratch = PD_NEW(work, int, LARGEST_SHUFFLED);
   for (size_t s = 0, first = 0; s < design->strata; first += (size_t)design->stratum_size[s++]) {
     const size_t units = (size_t)design->stratum_size[s];
     if (units > LARGEST_SHUFFLED)
       deal_stratum(work, design->group + first, units, design->groups, pack, pack->lot + first);
     else
-      shuffle_stratum(design->group + first, units, scratch, pack, pack->lot + first);
+      shuffle_stratum(design->group + first, units, pack, pack->lot + first);
     if (units > 64 || s % 1024 == 1023)
       pd_poll(work);
   }

@@ -111,6 +111,8 @@ static SEXP run_session(void *context) {
 }
 
 SEXP pd_with_work(SEXP (*body)(pd_work *work, const SEXP *args), const SEXP *args) {
+  /* R hears no interrupt between its own passes over long vectors, so every call is a chance. */
+  R_CheckUserInterrupt();
   session current = {.body = body, .args = args};
   current.work = (pd_work){.threads = thread_count(), .interrupted = interrupted, .host = &current};
   current.unwind = PROTECT(R_MakeUnwindCont());

@@ -26,6 +26,15 @@ SEXP row_order_call(SEXP points, SEXP extra) {
   return pd_with_work(row_order, (const SEXP[]){points, extra});
 }
 
+static SEXP number_values(pd_work *work, const SEXP *args) {
+  const size_t count = (size_t)XLENGTH(args[0]);
+  return new_indices(pd_number_values(work, REAL_RO(args[0]), count), count);
+}
+
+SEXP number_values_call(SEXP values) {
+  return pd_with_work(number_values, (const SEXP[]){values});
+}
+
 static SEXP new_table_like(const pd_matrix *table) {
   SEXP like = Rf_allocMatrix(REALSXP, (int)table->rows, (int)table->columns);
   pd_ask_for_huge_pages(REAL(like), table->rows * table->columns * sizeof(double));

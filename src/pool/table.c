@@ -164,3 +164,18 @@ void pd_stack_tables(pd_work *work, const pd_matrix *tables, size_t rows, double
   run_pass(work, (pass){tables, NULL, stacked, rows}, SECONDS_PER_STEP * (double)rows,
            stack_column);
 }
+
+const int *pd_number_values(pd_work *work, const double *values, size_t count) {
+  const int *const order = pd_row_order(work, &(pd_matrix){count, 1, values}, NULL);
+  int *const number = PD_NEW(work, int, count);
+  for (size_t i = 0; i < count; i++) { /* at first, each row's first equal */
+    pd_poll_at(work, i);
+    number[order[i]] =
+        i && values[order[i]] == values[order[i - 1]] ? number[order[i - 1]] : order[i];
+  }
+  for (size_t i = 0, next = 0; i < count; i++) {
+    pd_poll_at(work, i);
+    number[i] = (size_t)number[i] == i ? (int)next++ : number[number[i]];
+  }
+  return number;
+}

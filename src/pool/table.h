@@ -18,6 +18,9 @@ static inline const double *pd_column(const pd_matrix *table, size_t j) {
  * may be NULL). Stable. */
 const int *pd_row_order(pd_work *work, const pd_matrix *table, const double *extra);
 
+/* Numbers the distinct values from 0, as they first appear. */
+const int *pd_number_values(pd_work *work, const double *values, size_t count);
+
 /* For each value, the share of its column that lies below it, with half of its equals. */
 void pd_mid_shares(pd_work *work, const pd_matrix *table, double *shares);
 

@@ -66,3 +66,11 @@ test_that("subjects are nested or paired, and may not straddle strata", {
   expect_equal(count_labellings(design), 6)
   expect_refusal(arrange_subjects(group, subject, 1:7, NULL), "\"a\" lies in more than one")
 })
+
+test_that("values are numbered as they first appear", {
+  expect_property(function() {
+    x <- sample(c(-Inf, -0, 0, rnorm(sample(40, 1))), sample(200, 1), TRUE)
+    identical(as_codes(x), match(x, unique(x))) &&
+      identical(first_rows(as_codes(x)), which(!duplicated(x)))
+  })
+})
