@@ -31,8 +31,8 @@ fresh_design <- function(groups) {
   list(unit = integer(), group = integer(), groups = groups, stratum_size = integer())
 }
 
-# Numbers the values, none missing, as they first appear. R's match() cannot be interrupted, and takes
-# over a second on millions of distinct numbers.
+# Numbers the values, none missing, as they first appear. R's match() cannot be interrupted, and
+# takes over a second on millions of distinct numbers.
 as_codes <- function(x) {
   if (is.numeric(x) && !is.object(x)) .Call(C_number_values, as.double(x)) else
     match(x, heeding_interrupts(unique(x)))

@@ -194,7 +194,7 @@ read_cloud_list <- function(x, weights, call) {
 # The clouds share a bandwidth and a spacing, and also a grid unless that would be mostly empty.
 gridded_diagrams <- function(clouds, bandwidth, spacing, limits, max_dimension, complex, call) {
   # No row moves between these clouds, so each one's weights can have their own scale.
-  for (i in seq_along(clouds)) if (length(clouds[[i]]$weights)) clouds[[i]] <- pool_clouds(clouds[i])
+  for (i in seq_along(clouds)) clouds[[i]] <- pool_clouds(clouds[i])
   pooled <- pool_clouds(clouds)
   grid <- settle_grid(pooled, bandwidth, spacing, limits, FALSE, "x", call)
   filtration <- density_filtration(pooled, max_dimension, complex, call)

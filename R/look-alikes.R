@@ -18,9 +18,6 @@ check_not_diagram <- function(x, arg, call) {
 # Births and deaths that all run one way, alone or beside a column that could be their dimension.
 holds_pairs <- function(x) {
   names <- if (is.data.frame(x)) names(x) else if (is.matrix(x)) dimnames(x)[[2L]]
-  if (length(names) < 2L) {
-    return(FALSE)
-  }
   birth <- names == "birth" | names == "Birth"
   death <- names == "death" | names == "Death"
   if (!any(birth, na.rm = TRUE) || !any(death, na.rm = TRUE)) {

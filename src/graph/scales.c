@@ -78,6 +78,7 @@ typedef struct {
   double *squares; /* `count` for each lane */
 } panel_distances;
 
+/* NOLINTNEXTLINE(readability-non-const-parameter): other visitors write to the squares */
 static void store_block(size_t panel, size_t first, size_t count, double *squares, void *context) {
   (void)panel;
   const panel_distances *const to = context;
