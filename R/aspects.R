@@ -108,7 +108,7 @@ test_position <- function(points, design, frames, draws_for) {
   free <- free_shares(means_by(residuals$free, group, design$weights))
   values <- map_columns(residuals$values, -frames$centres * free, free, group = group)
   list(effect = centre_distance(frames),
-       p.value = welch_test(values, bundle_units(design), draws_for, unlike = TRUE))
+       p.value = welch_test(values, design, draws_for, unlike = TRUE))
 }
 
 # The largest distance between two centres, in standard deviations within the groups.
@@ -149,7 +149,7 @@ test_spread <- function(points, design, frames, draws_for) {
     (residuals[, j] - slopes[k, j]) * (residuals[, k] - slopes[j, k])
   }, numeric(length(rows)))
   list(effect = spread_ratio(frames, min(tabulate(group))),
-       p.value = welch_test(products, bundle_units(design), draws_for))
+       p.value = welch_test(products, design, draws_for))
 }
 
 # Residuals about a group's own mean lack one degree of freedom, which sets its units apart from any

@@ -31,7 +31,7 @@ counts_follow_groups <- function(design) {
   noise <- matrix(1 / counts[design$unit[first]])
   # These shuffles have their own seed, so that the design depends on the data alone.
   draws_for <- function(design) permutation_draws(design, 999L, 1L)
-  welch_test(noise, bundle_units(units), draws_for) <= balanced_sizes_level
+  welch_test(noise, units, draws_for) <= balanced_sizes_level
 }
 
 # Matches the groups' counts by rank within each stratum: the median subject of every group keeps as

@@ -9,9 +9,12 @@ max_listed_labels <- 2^25
 
 # `group` holds whole numbers. `unit` and `stratum` are NULL, or label each row in any way.
 new_design <- function(group, unit = NULL, stratum = NULL, weights = NULL) {
-  if (!is.null(unit)) unit <- as_codes(unit)
-  first <- if (is.null(unit)) seq_along(group) else first_rows(unit)
-  if (is.null(unit)) unit <- first
+  if (is.null(unit)) {
+    unit <- first <- seq_along(group)
+  } else {
+    unit <- as_codes(unit)
+    first <- first_rows(unit)
+  }
   stratum_size <- length(first)
   if (!is.null(stratum)) {
     stratum <- as_codes(stratum[first])

@@ -137,7 +137,7 @@ check_scales <- function(bandwidth, spacing, call) {
 
 read_limits <- function(limits, cloud, call) {
   rank <- dim(cloud$points)[2L]
-  if (is.list(limits) && is.data.frame(limits)) limits <- as.matrix(limits)
+  if (is.data.frame(limits)) limits <- as.matrix(limits)
   shaped <- if (is.matrix(limits)) all(dim(limits) == c(2L, rank)) else
     any(length(limits) == c(2L, 2L * rank))
   if (!is.numeric(limits) || !shaped) {

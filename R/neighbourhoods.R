@@ -89,7 +89,7 @@ crowding_support <- function(distances) {
 
 # The finest scale of `near` whose neighbourhoods span several cells.
 several_cells <- function(near) {
-  sizes <- vapply(near$blocks, function(scale) sum(scale$size) / length(scale$size), 0)
+  sizes <- vapply(near$blocks, function(scale) mean(scale$size), 0)
   min(which(sizes >= fewest_neighbours), length(sizes))
 }
 

@@ -31,6 +31,7 @@ bundle_units <- function(design) {
 # The p-value for equal means of the columns of `values`, which has a row for each of the design's.
 # `unlike` says that their covariances may well differ between the groups.
 welch_test <- function(values, design, draws_for, unlike = FALSE) {
+  design <- bundle_units(design)
   weights <- weights_by(design$unit, design$weights)
   values <- means_by(values, design$unit, design$weights)
   if (has_strata(design)) values <- residuals_by(values, unit_strata(design), weights)

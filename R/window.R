@@ -9,7 +9,7 @@ least_window_mass <- 0.1
 # observed everywhere. Each one's `cropped` counts the points that it has lost.
 common_window <- function(clouds, args, call) {
   windows <- lapply(clouds, `[[`, "window")
-  distinct <- if (any(lengths(windows))) unique(windows[lengths(windows) > 0L])
+  distinct <- unique(windows[lengths(windows) > 0L])
   if (!length(distinct) || (length(distinct) == 1L && all(lengths(windows) > 0L))) {
     return(clouds)
   }

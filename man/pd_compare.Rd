@@ -128,8 +128,8 @@ densities, as a share of the highest peak.
 Rows beyond three standard deviations are pulled in first, and an effect is \code{Inf} where it is
 measured against no spread at all. Each aspect has its own test, which is approximate, since it
 must allow for a difference in the others. Their p-values are not adjusted for being three. Shape
-is judged on at most 2,000 rows a group, and needs five for each column. It leaves out a column
-that has two values or is mostly one, and is \code{NA} if no other remains.
+is judged on a sample of about 2,000 rows a group, and needs five for each column. It leaves out
+a column that has two values or is mostly one, and is \code{NA} if no other remains.
 }
 
 \section{Where}{

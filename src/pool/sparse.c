@@ -25,13 +25,16 @@ static void multiply_two(pd_work *work, size_t item, void *context) {
     from[i] = (two_columns){pd_column(job.table, first)[i], pd_column(job.table, second)[i]};
   for (size_t node = 0, entry = 0; node < job.matrix.nodes; node++) {
     const size_t end = entry + (size_t)job.matrix.size[node];
-    two_columns own = job.transposed ? from[node] : to[node];
-    for (; job.transposed && entry < end; entry++)
-      to[pd_entry_cell(&job.matrix, entry)] += job.matrix.weight[entry] * own;
-    for (; entry < end; entry++)
-      own += job.matrix.weight[entry] * from[pd_entry_cell(&job.matrix, entry)];
-    if (!job.transposed)
-      to[node] = own;
+    if (job.transposed) {
+      const two_columns own = from[node];
+      for (; entry < end; entry++)
+        to[pd_entry_cell(&job.matrix, entry)] += job.matrix.weight[entry] * own;
+    } else {
+      two_columns sum = {0};
+      for (; entry < end; entry++)
+        sum += job.matrix.weight[entry] * from[pd_entry_cell(&job.matrix, entry)];
+      to[node] = sum;
+    }
   }
   for (size_t i = 0; i < job.rows; i++) {
     job.product[first * job.rows + i] = to[i][0];

@@ -23,19 +23,6 @@ typedef struct {
   bool collinear;
 } rst_sites;
 
-/* A diagram of rounded readings is full of ties, and the fit depends on how each is settled, so
- * that must not be left to rounding error. A density's values carry a hundredth of the first share
- * of their size. Far from 0 that would blur real differences, so the second share, of the longest
- * lifetime, is the most. */
-#define RST_ROUNDING_SHARE 1e-12
-#define RST_MOST_ROUNDING_SHARE 1e-9
-
-/* Coordinates and distances that differ by less than this at a point are equal. */
-static inline double rst_rounding_at(const rst_sites *sites, rst_point point) {
-  const double rounding = RST_ROUNDING_SHARE * (fabs(point.at[0]) + point.at[1]);
-  return rounding < sites->most_rounding ? rounding : sites->most_rounding;
-}
-
 /* Both need two points or more. */
 rst_sites rst_sites_of(pd_work *work, const double *birth, const double *death, size_t count);
 rst_sites rst_sites_at(pd_work *work, const rst_point *points, size_t count, double unit);
@@ -59,6 +46,18 @@ static inline double rst_min(double a, double b) {
 
 static inline double rst_max(double a, double b) {
   return a > b ? a : b;
+}
+
+/* A diagram of rounded readings is full of ties, and the fit depends on how each is settled, so
+ * that must not be left to rounding error. A density's values carry a hundredth of the first share
+ * of their size. Far from 0 that would blur real differences, so the second share, of the longest
+ * lifetime, is the most. */
+#define RST_ROUNDING_SHARE 1e-12
+#define RST_MOST_ROUNDING_SHARE 1e-9
+
+/* Coordinates and distances that differ by less than this at a point are equal. */
+static inline double rst_rounding_at(const rst_sites *sites, rst_point point) {
+  return rst_min(RST_ROUNDING_SHARE * (fabs(point.at[0]) + point.at[1]), sites->most_rounding);
 }
 
 #endif

@@ -1,5 +1,5 @@
 # Each group's excess of mass in each cell, for the observed labels and then for each draw. With two
-# groups it is the first one's, in rows.
+# groups only the first has columns, and they count rows.
 dealt_counts <- function(design, cells, draws) {
   statistic <- list(kind = "scores", on = "cells", scale = rep(1, cells$count))
   support <- dense_support(diag(cells$count), gl(1, cells$count))
