@@ -22,18 +22,25 @@ variance_floor <- 1e-9
 # A group's share of two groups' variance. At this many digits, no spread at all is exactly 0.
 variance_digits <- 14
 
-# `draws_for(design)` gives the permutations. Means are not biased by the subjects' sizes, so
-# position and spread take the `whole` cloud and design if there is one.
-test_aspects <- function(cloud, design, whole, draws_for, settings) {
-  prepare <- function(cloud, design) {
-    points <- standardise_robustly(cloud$points)
-    if (settings$stratified) without_strata(points, design) else points
-  }
-  points <- prepare(cloud, design)
-  shape <- test_shape(points, design, draws_for, settings)
+# The rows as the tests of all three aspects take them.
+aspect_points <- function(cloud, design, settings) {
+  points <- standardise_robustly(cloud$points)
+  if (settings$stratified) without_strata(points, design) else points
+}
+
+# No aspect has a p-value if the `overall` test has none.
+aspect_table <- function(found, overall) {
+  p <- field_of(unname(found), "p.value")
+  list2DF(list(aspect = names(found), effect = field_of(unname(found), "effect"),
+               p.value = replace(p, is.na(overall), NA_real_)))
+}
+
+# `draws_for(design)` gives the permutations. Means are not biased by the subjects' sizes, so these
+# take the `whole` cloud and design if there is one.
+test_position_and_spread <- function(points, design, whole, draws_for, settings) {
   if (!is.null(whole)) {
     design <- whole$design
-    points <- prepare(cloud_columns(whole$cloud, settings$columns), design)
+    points <- aspect_points(cloud_columns(whole$cloud, settings$columns), design, settings)
   }
   frames <- group_frames(points, design)
   rows <- telling_rows(design)
@@ -41,10 +48,8 @@ test_aspects <- function(cloud, design, whole, draws_for, settings) {
     points <- points[rows, , drop = FALSE]
     design <- subset_design(design, rows)
   }
-  found <- list(position = test_position(points, design, frames, draws_for),
-                spread = test_spread(points, design, frames, draws_for), shape = shape)
-  list2DF(list(aspect = names(found), effect = field_of(unname(found), "effect"),
-               p.value = field_of(unname(found), "p.value")))
+  list(position = test_position(points, design, frames, draws_for),
+       spread = test_spread(points, design, frames, draws_for))
 }
 
 # Beyond this many times the rows of the next group, those of the largest add under 2% to the

@@ -3,19 +3,44 @@
 compare_groups <- function(groups, permutations, block, dots, seed, call) {
   permutations <- check_whole(permutations, max = max_replicates, call = call)
   seed <- resolve_seed(seed, call)
-  seeds <- stats::setNames(derived_seeds(seed, 4L), c("pool", "pilot", "pairs", "answers"))
-  seeded <- function(name, code) with_stream(random_streams(1L, seeds[[name]]), code)
-  pool <- seeded("pool", arrange_pool(groups$clouds, groups$subject, groups$strata, block, call))
+  seeds <- stats::setNames(derived_seeds(seed, length(seeded_parts)), seeded_parts)
+  pool <- seeded(seeds[["pool"]],
+                 arrange_pool(groups$clouds, groups$subject, groups$strata, block, call))
   settings <- c(comparison_settings(pool, dots, call),
                 list(permutations = permutations, seed = seed, seeds = seeds))
   cloud <- cloud_columns(pool$cloud, settings$columns)
-  outlook <- new_outlook(cloud, settings$plan, settings$bandwidth)
-  whether <- decide_whether(outlook, pool, settings)
-  answers <- seeded("answers", explain_difference(cloud, outlook, whether, settings, pool$whole))
-  shown <- shown_clouds(groups, answers$plane, settings, dots, call)
-  answers$fits <- tested_fits(outlook, whether$tested$diagrams)
-  answers$pairs <- pair_table(cloud, whether, names(groups$clouds), settings)
-  new_comparison(groups, pool, whether, answers, shown, settings)
+  answers <- find_answers(cloud, pool, settings, function(plane) {
+    shown_clouds(groups, plane, settings, dots, call)
+  })
+  answers$pairs <- pair_table(cloud, answers$whether, names(groups$clouds), settings)
+  new_comparison(groups, pool, answers, settings)
+}
+
+# Each draws from a stream of its own, so that they may run in any order.
+seeded_parts <- c("pool", "pilot", "pairs", "places", "shape", "moments")
+
+seeded <- function(seed, code) with_stream(random_streams(1L, seed), code)
+
+# The test of shape needs nothing from the rest, so its permutations fill the time that R takes over
+# them. `show(plane)` gives the clouds as they are `shown`.
+find_answers <- function(cloud, pool, settings, show) {
+  design <- tested_design(pool)
+  reason <- reason_against(design, pool)
+  draws_for <- function(design) test_draws(design, reason, settings)
+  points <- aspect_points(cloud, design, settings)
+  found <- alongside(function(meanwhile) {
+    seeded(settings$seeds[["shape"]], test_shape(points, design, draws_for, settings, meanwhile))
+  }, {
+    outlook <- new_outlook(cloud, settings$plan, settings$bandwidth)
+    whether <- decide_whether(outlook, design, pool, settings)
+    moments <- seeded(settings$seeds[["moments"]],
+                      test_position_and_spread(points, design, pool$whole, draws_for, settings))
+    answers <- seeded(settings$seeds[["places"]],
+                      locate_difference(cloud, outlook, whether, settings))
+    c(answers, list(whether = whether, shown = show(answers$plane),
+                    fits = tested_fits(outlook, whether$tested$diagrams)))
+  })
+  c(found$code, list(aspects = aspect_table(c(moments, list(shape = found$test)), whether$p.value)))
 }
 
 # The `columns` that are compared; their `bandwidth` and the `plan` of an exact grid, if the user
@@ -47,8 +72,9 @@ cloud_columns <- function(cloud, columns) {
   cloud
 }
 
-# How and where the groups differ. Places are in the columns of `cloud`. It draws random numbers.
-explain_difference <- function(cloud, outlook, whether, settings, whole) {
+# Where the groups differ, and by how much. Places are in the columns of `cloud`. It draws random
+# numbers.
+locate_difference <- function(cloud, outlook, whether, settings) {
   design <- whether$design
   tested <- whether$tested
   overall <- if (is.na(whether$p.value)) 1 else whether$p.value
@@ -57,19 +83,12 @@ explain_difference <- function(cloud, outlook, whether, settings, whole) {
   columns <- if (!is.null(tested$moments$columns)) {
     test_columns(outlook$moments, tested$moments, whether$p.value)
   }
-  draws_for <- function(design) {
-    if (is.na(whether$p.value)) no_draws() else
-      permutation_draws(design, settings$permutations, settings$seed)
-  }
   local_p <- if (!whether$doubtful) local_test(outlook$views, tested$views, null, overall)
   placed <- place_features(cloud, design, outlook, columns$z, settings, local_p)
   features <- placed$features
   is_population <- features$kind == "peak" & !is.na(features$row)
   peaks <- lapply(features[c("level", "row")], `[`, is_population)
-  aspects <- test_aspects(cloud, design, whole, draws_for, settings)
-  if (is.na(whether$p.value)) aspects$p.value <- NA_real_
   list(
-    aspects = aspects,
     effect = if (!is.na(whether$p.value)) moved_share(outlook, tested, design) else no_effect,
     regions = find_regions(cloud, design, outlook$views[[best]], tested$views[[best]]$near, null,
                            overall, peaks),

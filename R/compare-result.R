@@ -1,12 +1,13 @@
 # Puts a comparison's answers in the user's terms: their groups, columns and units.
 
 # Without `answers$fits` from the test, the diagrams that are `shown` are fitted.
-new_comparison <- function(groups, pool, whether, answers, shown, settings) {
+new_comparison <- function(groups, pool, answers, settings) {
+  shown <- answers$shown
   names <- names(groups$clouds)
   places <- function(found) place_table(found, names, pool$cloud, settings$columns)
   fits <- if (is.null(answers$fits)) lapply(shown$diagrams, fit_or_reason) else answers$fits
   structure(c(
-    whether[c("p.value", "reason", "statistics", "null", "exact", "p.independent")],
+    answers$whether[c("p.value", "reason", "statistics", "null", "exact", "p.independent")],
     list(
       effect = answers$effect, aspects = answers$aspects,
       regions = places(answers$regions$table), features = places(answers$features),

@@ -19,33 +19,41 @@ new_experiment <- function(design, supports, statistics, cells = NULL) {
        seconds = sum(seconds) + shuffling + 3e-10 * length(design$unit))
 }
 
-run_experiment <- function(experiment, draws, label) {
+# R may call a function `meanwhile`, while the other threads start on the draws; see alongside().
+run_experiment <- function(experiment, draws, label, meanwhile = NULL) {
   packs <- max(1, ceiling(ncol(draws$columns) / pack_size))
-  bind_results(run_batches(packs, run_packs, experiment, draws,
+  bind_results(run_batches(packs, run_packs, experiment, draws, meanwhile = meanwhile,
                            seconds = pack_size * experiment$seconds, label = label))
 }
 
-run_packs <- function(packs, experiment, draws) {
+run_packs <- function(packs, experiment, draws, meanwhile = NULL) {
   before <- pack_size * (packs[1L] - 1L)
   count <- min(pack_size * length(packs), ncol(draws$columns) - before)
   draws$columns <- draws$columns[, before + seq_len(count), drop = FALSE]
   if (packs[1L] > 1L) draws$observed_first <- FALSE
-  run_draws(experiment, draws)
+  run_draws(experiment, draws, meanwhile)
 }
 
-run_draws <- function(experiment, draws) .Call(C_run_experiment, experiment, draws)
+run_draws <- function(experiment, draws, meanwhile = NULL) {
+  .Call(C_run_experiment, experiment, draws, meanwhile)
+}
+
+# Keeps the threads busy while R works alone. `test(meanwhile)` hands that function to run_test(),
+# whose permutations then fill the gaps in the evaluation of `code`. Returns the values of both.
+# `code` runs once, during the test or else after it, so the two must share no random stream.
+alongside <- function(test, code) list(test = test(function() code), code = code)
 
 observe <- function(experiment) run_draws(experiment, observed_draws(experiment$design))
 
 # The observed results in row 1, and those of the draws below. The observed labels take a lane like
 # any others, so that equal labellings tie exactly.
-run_test <- function(experiment, draws, label = "Permuting") {
+run_test <- function(experiment, draws, label = "Permuting", meanwhile = NULL) {
   if (!ncol(draws$columns)) {
     return(observe(experiment))
   }
   draws$columns <- cbind(draws$columns[, 1L], draws$columns)
   draws$observed_first <- TRUE
-  run_experiment(experiment, draws, label)
+  run_experiment(experiment, draws, label, meanwhile)
 }
 
 bind_results <- function(results) {

@@ -28,7 +28,8 @@ has_shape <- function(column, members) {
   length(unique(column)) > 2L && all(commonest < shapeless_share)
 }
 
-test_shape <- function(points, design, draws_for, settings) {
+# `meanwhile` is for run_test().
+test_shape <- function(points, design, draws_for, settings, meanwhile) {
   rows <- sample_rows(design, shape_rows)
   members <- split(seq_along(rows), design$group[design$unit[rows]])
   columns <- which(apply(points[rows, , drop = FALSE], 2L, has_shape, members))
@@ -43,8 +44,9 @@ test_shape <- function(points, design, draws_for, settings) {
   if (length(rows) < nrow(points)) design <- subset_design(design, rows)
   points <- points[rows, columns, drop = FALSE]
   members <- split(seq_along(rows), row_groups(design))
+  run <- function(experiment) run_test(experiment, draws_for(design), meanwhile = meanwhile)
   test <- function(parts, steps = 0, given = NULL) {
-    compare_shapes(parts, members, design, draws_for, settings$filtration, steps, given)
+    compare_shapes(parts, members, design, settings$filtration, steps, given, run)
   }
   if (!many) {
     steps <- .Call(C_column_spreads, points, NULL)[2L, ]
@@ -66,8 +68,8 @@ white_shape <- function(points, weights) {
 }
 
 # The effect is the Wasserstein distance between the diagrams at the widest bandwidth, as a share of
-# the highest peak.
-compare_shapes <- function(parts, members, design, draws_for, filtration, steps, given) {
+# the highest peak. `run(experiment)` gives the results of run_test().
+compare_shapes <- function(parts, members, design, filtration, steps, given, run) {
   shapes <- Map(function(part, own) white_shape(part, design$weights[own]), parts, members)
   rank <- max(vapply(shapes, function(shape) ncol(shape$map), 0L))
   bandwidths <- shape_bandwidths(shapes, rank, lengths(members), steps, given)
@@ -83,9 +85,7 @@ compare_shapes <- function(parts, members, design, draws_for, filtration, steps,
     held <- held_dimensions(supports[[on]])
     list(distance_statistic(on, held), list(kind = "extent", on = on, count = length(held)))
   }), recursive = FALSE)
-  experiment <- new_experiment(design, supports, statistics, cells)
-  draws <- draws_for(design)
-  results <- run_test(experiment, draws)
+  results <- run(new_experiment(design, supports, statistics, cells))
   peak <- max(observed_density(design, supports[[1L]], cells))
   parts <- unlist(results, recursive = FALSE)
   values <- do.call(cbind, parts[names(parts) != "bottleneck"])

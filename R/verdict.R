@@ -1,29 +1,41 @@
 # The p-value of a comparison, for all its groups and for each pair.
 
-# Where the rows may be a time series, their blocks decide. Where those are too few, the test for
-# independent rows stands only if it finds no difference, since no evidence stays no evidence.
-decide_whether <- function(outlook, pool, settings) {
-  test <- function(design) {
-    test_whether(outlook, design, c(pool$reason, too_few_labellings(design, pool))[1L], settings)
+# The design of a comparison's tests. Where the rows may be a time series, their blocks decide,
+# unless they are too few.
+tested_design <- function(pool) {
+  if (pool$block$serial && !is.null(pool$few_blocks)) independent_design(pool$design) else
+    pool$design
+}
+
+# Why a design of the pool allows no test, or NULL.
+reason_against <- function(design, pool) c(pool$reason, too_few_labellings(design, pool))[1L]
+
+test_draws <- function(design, reason, settings) {
+  if (is.null(reason)) permutation_draws(design, settings$permutations, settings$seed) else
+    no_draws()
+}
+
+# With too few blocks, the test for independent rows stands only if it finds no difference, since no
+# evidence stays no evidence.
+decide_whether <- function(outlook, design, pool, settings) {
+  test <- function(design, reason = reason_against(design, pool)) {
+    test_whether(outlook, design, reason, settings)
   }
+  found <- test(design)
   if (!pool$block$serial) {
-    return(test(pool$design))
+    return(found)
   }
-  independent <- test(independent_design(pool$design))
-  found <- if (is.null(pool$few_blocks)) {
-    test(pool$design)
-  } else if (isTRUE(independent$p.value > listing_level)) {
-    replace(independent, "doubtful", TRUE)
-  } else {
-    replace(test_whether(outlook, independent$design, pool$few_blocks, settings), "doubtful", TRUE)
+  if (is.null(pool$few_blocks)) {
+    return(replace(found, "p.independent", test(independent_design(design))$p.value))
   }
-  replace(found, "p.independent", independent$p.value)
+  independent <- found$p.value
+  if (!isTRUE(independent > listing_level)) found <- test(design, pool$few_blocks)
+  replace(found, c("doubtful", "p.independent"), list(TRUE, independent))
 }
 
 # With a `reason` against a test, the statistics are only observed.
 test_whether <- function(outlook, design, reason, settings) {
-  draws <- if (is.null(reason)) permutation_draws(design, settings$permutations, settings$seed) else
-    no_draws()
+  draws <- test_draws(design, reason, settings)
   pilot <- pilot_draws(design, draws, settings$seeds[["pilot"]])
   tested <- test_outlook(outlook, design, draws, pilot, settings$filtration)
   joined <- tested$joined

@@ -118,6 +118,15 @@ void *pd_keep(pd_work *work, const void *from, size_t count, size_t size) {
   return (char *)block + HEADER;
 }
 
+void pd_hand_over(void **from, void **to) {
+  while (*from) {
+    void **const block = (void **)*from;
+    *from = *block;
+    *block = *to;
+    *to = (void *)block;
+  }
+}
+
 size_t pd_mark(const pd_work *work) {
   return work->used;
 }
@@ -146,7 +155,7 @@ double pd_clock(void) {
 }
 
 pd_status pd_run(pd_work *work, pd_job *job, void *context) {
-  jmp_buf escape;
+  jmp_buf escape, *const outer = work->escape;
   work->escape = &escape;
   pd_status status;
   switch (setjmp(escape)) {
@@ -160,7 +169,7 @@ pd_status pd_run(pd_work *work, pd_job *job, void *context) {
   default:
     status = PD_INTERRUPTED;
   }
-  work->escape = NULL;
+  work->escape = outer;
   return status;
 }
 

@@ -47,6 +47,9 @@ void *pd_grow(pd_work *work, void *block, size_t count, size_t size);
 /* A copy that no release touches, for a task's result of unforeseen size. Aligned to 8 bytes. */
 void *pd_keep(pd_work *work, const void *from, size_t count, size_t size);
 
+/* Moves such copies from one `kept` list to another, with which they will be freed. */
+void pd_hand_over(void **from, void **to);
+
 /* First use of a large block is mostly page faults, which huge pages make 500 times rarer. The
  * workspace asks for its own blocks; this is for the host's. */
 void pd_ask_for_huge_pages(void *block, size_t bytes);

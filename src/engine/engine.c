@@ -2,7 +2,6 @@
  * for random numbers. Statistics on one support share its densities and diagrams. */
 #include "engine/engine.h"
 
-#include "core/parallel.h"
 #include "engine/tallies.h"
 
 enum { POLLED_ROWS = 1 << 16 };
@@ -123,8 +122,9 @@ static void run_pack(pd_work *work, size_t item, void *context) {
   }
 }
 
-void pd_run_experiment(pd_work *work, const pd_experiment *experiment) {
+void pd_run_experiment(pd_work *work, const pd_experiment *experiment, pd_errand errand) {
   pd_experiment shared = *experiment;
-  pd_parallel_for(work, pack_count(experiment),
-                  experiment->seconds * (double)experiment->draws.count, run_pack, &shared);
+  pd_parallel_beside(work, pack_count(experiment),
+                     experiment->seconds * (double)experiment->draws.count, run_pack, &shared,
+                     errand);
 }

@@ -13,6 +13,7 @@
 
 #include "core/diagram.h"
 #include "core/grid.h"
+#include "core/parallel.h"
 #include "engine/design.h"
 
 /* The pooled rows of all the groups. A cell is a set of rows that supports treat as one point. */
@@ -101,7 +102,7 @@ typedef struct {
 /* One for each replicate, or for each pack. */
 size_t pd_result_rows(const pd_experiment *experiment, const pd_statistic *statistic);
 
-void pd_run_experiment(pd_work *work, const pd_experiment *experiment);
+void pd_run_experiment(pd_work *work, const pd_experiment *experiment, pd_errand errand);
 
 /* Adds the weight of rows `first` to `end` - 1 to the masses of their cells. */
 PD_DECLARE_KERNEL(void, pd_add_masses, (const pd_round *round, size_t first, size_t end));

@@ -81,13 +81,13 @@ static SEXP run_experiment(pd_work *work, const SEXP *args) {
                              experiment.results[s]));
   }
   Rf_setAttrib(result, R_NamesSymbol, Rf_getAttrib(specifications, R_NamesSymbol));
-  pd_run_experiment(work, &experiment);
+  pd_run_experiment(work, &experiment, pd_read_errand(args[2]));
   UNPROTECT(1);
   return result;
 }
 
-SEXP run_experiment_call(SEXP experiment, SEXP draws) {
-  return pd_with_work(run_experiment, (const SEXP[]){experiment, draws});
+SEXP run_experiment_call(SEXP experiment, SEXP draws, SEXP meanwhile) {
+  return pd_with_work(run_experiment, (const SEXP[]){experiment, draws, meanwhile});
 }
 
 static SEXP enumerate(pd_work *work, const SEXP *args) {

@@ -11,6 +11,10 @@
 static int usable_cores = 1;
 static long loading_process = 0;
 
+/* During an errand, the crew of the call that waits for it. Calls that R makes meanwhile share it,
+ * so that there are never more threads than were asked for. */
+static pd_crew *lent_crew = NULL;
+
 typedef struct {
   pd_work work;
   SEXP (*body)(pd_work *work, const SEXP *args);
@@ -19,6 +23,7 @@ typedef struct {
   SEXP unwind; /* where R was jumping when a poll stopped it */
   bool jumped;
   double next_poll;
+  const pd_crew *borrowed;
 } session;
 
 static void call_package_function(const char *name) {
@@ -72,19 +77,42 @@ static void hold_jump(void *back, Rboolean jump) {
     longjmp(*(jmp_buf *)back, 1);
 }
 
-/* R answers an interrupt or a time limit with a jump. It is held here until the threads stop. */
-static bool interrupted(void *host) {
-  session *const current = host;
-  const double now = pd_clock();
-  if (current->jumped || now < current->next_poll)
-    return current->jumped;
-  current->next_poll = now + 0.01;
+/* R answers an interrupt, a time limit or an error with a jump. It is held until the threads stop.
+ */
+static void call_holding_jump(session *current, SEXP (*function)(void *data), void *data) {
   jmp_buf back;
   if (setjmp(back))
     current->jumped = true;
   else
-    R_UnwindProtect(check_interrupt, NULL, hold_jump, &back, current->unwind);
+    R_UnwindProtect(function, data, hold_jump, &back, current->unwind);
+}
+
+static bool interrupted(void *host) {
+  session *const current = host;
+  const double now = pd_clock();
+  if (!current->jumped && now >= current->next_poll) {
+    current->next_poll = now + 0.01;
+    call_holding_jump(current, check_interrupt, NULL);
+  }
   return current->jumped;
+}
+
+static SEXP call_function(void *function) {
+  Rf_eval(PROTECT(Rf_lang1(function)), R_BaseEnv);
+  UNPROTECT(1);
+  return R_NilValue;
+}
+
+static void run_errand(pd_work *work, void *function) {
+  pd_crew *const lent_before = lent_crew;
+  lent_crew = work->crew;
+  call_holding_jump(work->host, call_function, function);
+  lent_crew = lent_before;
+  pd_poll(work);
+}
+
+pd_errand pd_read_errand(SEXP function) {
+  return (pd_errand){Rf_isNull(function) ? NULL : run_errand, function};
 }
 
 static void run_body(pd_work *work, void *context) {
@@ -94,6 +122,8 @@ static void run_body(pd_work *work, void *context) {
 
 static void end_session(void *context) {
   session *const current = context;
+  if (current->work.crew == current->borrowed)
+    current->work.crew = NULL;
   pd_work_free(&current->work);
   current->work = (pd_work){0};
 }
@@ -113,8 +143,9 @@ static SEXP run_session(void *context) {
 SEXP pd_with_work(SEXP (*body)(pd_work *work, const SEXP *args), const SEXP *args) {
   /* R hears no interrupt between its own passes over long vectors, so every call is a chance. */
   R_CheckUserInterrupt();
-  session current = {.body = body, .args = args};
-  current.work = (pd_work){.threads = thread_count(), .interrupted = interrupted, .host = &current};
+  session current = {.body = body, .args = args, .borrowed = lent_crew};
+  current.work = (pd_work){
+      .threads = thread_count(), .crew = lent_crew, .interrupted = interrupted, .host = &current};
   current.unwind = PROTECT(R_MakeUnwindCont());
   SEXP result = R_ExecWithCleanup(run_session, &current, end_session, &current);
   UNPROTECT(1);

@@ -2,7 +2,7 @@
 #ifndef PD_ENTRY_H
 #define PD_ENTRY_H
 
-#include "core/work.h"
+#include "core/parallel.h"
 
 #define R_NO_REMAP
 #include <R.h>
@@ -16,6 +16,9 @@
  * except in the tasks of a parallel loop. A failed allocation becomes a classed R error, and an
  * interrupt goes on to R once the threads have stopped. */
 SEXP pd_with_work(SEXP (*body)(pd_work *work, const SEXP *args), const SEXP *args);
+
+/* The errand that calls an R function of no arguments, or none for R's NULL. */
+pd_errand pd_read_errand(SEXP function);
 
 /* The element of a list by its exact name, or NULL. */
 SEXP pd_field(SEXP list, const char *name);

@@ -168,7 +168,7 @@ static void record_experiment(pd_work *work) {
       results[s][part] = PD_NEW(work, double, DRAWS *statistics[s]->parts[part].width);
   run.statistics = statistics;
   run.results = results;
-  pd_run_experiment(work, &run);
+  pd_run_experiment(work, &run, (pd_errand){0});
   /* These work in single precision. */
   for (int s = 0; s < KINDS; s++)
     record("experiment", digest(results[s][0], DRAWS * statistics[s]->parts[0].width), 1e-4);
