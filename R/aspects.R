@@ -43,13 +43,12 @@ test_position_and_spread <- function(points, design, whole, draws_for, settings)
     points <- aspect_points(cloud_columns(whole$cloud, settings$columns), design, settings)
   }
   frames <- group_frames(points, design)
-  rows <- telling_rows(design)
-  if (length(rows) < nrow(points)) {
-    points <- points[rows, , drop = FALSE]
-    design <- subset_design(design, rows)
-  }
-  list(position = test_position(points, design, frames, draws_for),
-       spread = test_spread(points, design, frames, draws_for))
+  rows <- clipped_rows(points, design, frames, telling_rows(design))
+  list(
+    position = list(effect = centre_distance(frames), p.value = test_position(rows, frames, draws_for)),
+    spread = list(effect = spread_ratio(frames, min(tabulate(rows$group))),
+                  p.value = test_spread(rows, frames, draws_for))
+  )
 }
 
 # Beyond this many times the rows of the next group, those of the largest add under 2% to the
@@ -74,46 +73,54 @@ without_strata <- function(points, design) {
   adjusted
 }
 
-# The `centres` and `scales` of the groups, a row for each; common `limits` for residuals; and a
-# list of their `covariances` if there are few enough columns.
+# The `centres` and `scales` of the groups, with a row for each `level`; common `limits` for
+# residuals, and the share of each group's that are `free` of them; and a list of their
+# `covariances` if there are few enough columns.
 group_frames <- function(points, design) {
   sample <- sample_groups(design, max(framing_rows, framing_values / ncol(points)))
   affordable <- min(most_spread_columns, sum(lengths(sample$members)) / rows_per_direction)
   judged <- ncol(points) <= max(max_grid_columns, affordable)
   frames <- lapply(sample$members, function(own) {
     weights <- sample$weights[own]
-    moved <- pull_in_columns(points[own, , drop = FALSE], weights)
+    own <- take_rows(points, own)
+    moved <- pull_in_columns(own, weights)
     centre <- column_means(moved, weights)
     moved <- less_columns(moved, centre)
-    list(centre = centre, farthest = .Call(C_column_ranges, abs(moved))[2L, ],
+    list(centre = centre, farthest = apply(abs(.Call(C_column_ranges, moved)), 2L, max),
          scale = sqrt(column_means(moved^2, weights)),
-         covariance = if (judged) scatter(moved, weights))
+         covariance = if (judged) scatter(moved, weights),
+         free = function(limits) column_means(is_free(less_columns(own, centre), limits), weights))
   })
   rows_of <- function(name) do.call(rbind, lapply(frames, `[[`, name))
-  list(centres = rows_of("centre"), scales = rows_of("scale"),
-       limits = apply(pmax(pull_limit * rows_of("scale"), rows_of("farthest")), 2L, max),
+  limits <- apply(pmax(pull_limit * rows_of("scale"), rows_of("farthest")), 2L, max)
+  list(level = design$level, centres = rows_of("centre"), scales = rows_of("scale"), limits = limits,
+       free = free_shares(do.call(rbind, lapply(frames, function(frame) frame$free(limits)))),
        covariances = if (judged) lapply(frames, `[[`, "covariance"))
 }
 
-# Each row less its group's centre (`values`), within one limit for all the groups; and 1 where that
-# left a value `free`, else 0.
-clipped_residuals <- function(points, group, frames) {
-  residuals <- map_columns(points, frames$centres, group = group)
-  values <- map_columns(residuals, limit = frames$limits)
-  list(values = values, free = 1 * (values == residuals))
-}
+is_free <- function(residuals, limits) map_columns(residuals, limit = limits) == residuals
 
 # A centre moves by its rows' clipped residuals over the share of them that are free. That share is
 # 0 only for a group of one value, whose residuals are 0 too.
 free_shares <- function(shares) replace(shares, shares == 0, 1)
 
-test_position <- function(points, design, frames, draws_for) {
+# The `points` and `design` of some `rows`, and that of their `bundles`. Each has a `group` among the
+# frames, which its own design may number otherwise, and is `clipped`: less that group's centre, and
+# within one limit for all the groups.
+clipped_rows <- function(points, design, frames, rows) {
+  if (length(rows) < nrow(points)) {
+    points <- take_rows(points, rows)
+    design <- subset_design(design, rows)
+  }
   group <- row_groups(design)
-  residuals <- clipped_residuals(points, group, frames)
-  free <- free_shares(means_by(residuals$free, group, design$weights))
-  values <- map_columns(residuals$values, -frames$centres * free, free, group = group)
-  list(effect = centre_distance(frames),
-       p.value = welch_test(values, design, draws_for, unlike = TRUE))
+  if (!identical(design$level, frames$level)) group <- match(design$level, frames$level)[group]
+  list(points = points, design = design, bundles = bundle_units(design), group = group,
+       clipped = map_columns(points, frames$centres, limit = frames$limits, group = group))
+}
+
+test_position <- function(rows, frames, draws_for) {
+  values <- map_columns(rows$clipped, -frames$centres * frames$free, frames$free, group = rows$group)
+  welch_test(unit_means(values, rows$bundles), rows$bundles, draws_for, unlike = TRUE)
 }
 
 # The largest distance between two centres, in standard deviations within the groups.
@@ -134,27 +141,27 @@ mean_covariance <- function(frames) {
   mean + diag(variance_floor * max(diag(mean), .Machine$double.eps), nrow(mean))
 }
 
-test_spread <- function(points, design, frames, draws_for) {
-  columns <- seq_len(ncol(points))
-  crossed <- min(ncol(points), most_spread_columns)
+test_spread <- function(rows, frames, draws_for) {
+  columns <- seq_len(ncol(rows$points))
+  crossed <- min(length(columns), most_spread_columns)
   pairs <- rbind(cbind(columns, columns), which(lower.tri(diag(crossed)), arr.ind = TRUE))
-  rows <- sample_rows(design, most_aspect_values / nrow(pairs) / design$groups)
-  if (length(rows) < nrow(points)) {
-    points <- points[rows, , drop = FALSE]
-    design <- subset_design(design, rows)
-  }
-  group <- row_groups(design)
-  clipped <- clipped_residuals(points, group, frames)
-  residuals <- restore_freedom(clipped$values, design)
-  # Where more is clipped on one side, an error in the centre changes the spread, by these slopes.
-  slopes <- crossprod(clipped$free, residuals) / free_shares(colSums(clipped$free))
-  products <- vapply(seq_len(nrow(pairs)), function(i) {
-    j <- pairs[i, 1L]
-    k <- pairs[i, 2L]
-    (residuals[, j] - slopes[k, j]) * (residuals[, k] - slopes[j, k])
-  }, numeric(length(rows)))
-  list(effect = spread_ratio(frames, min(tabulate(group))),
-       p.value = welch_test(products, design, draws_for))
+  kept <- sample_rows(rows$design, most_aspect_values / nrow(pairs) / rows$design$groups)
+  if (length(kept) < nrow(rows$points)) rows <- clipped_rows(rows$points, rows$design, frames, kept)
+  residuals <- restore_freedom(rows$clipped, rows$design)
+  slopes <- centre_slopes(rows, residuals, frames)
+  # The products of each residual less its slope, but for a term that all the rows share.
+  means <- unit_means(residuals, rows$bundles)
+  part <- function(pairs) means[, pairs[, 1L], drop = FALSE] * rep(slopes[pairs], each = nrow(means))
+  products <- unit_means(residuals, rows$bundles, pairs) - part(pairs) - part(pairs[, 2:1, drop = FALSE])
+  welch_test(products, rows$bundles, draws_for)
+}
+
+# Where more is clipped on one side, an error in the centre changes the spread, by these slopes.
+centre_slopes <- function(rows, residuals, frames) {
+  some <- spaced(seq_len(nrow(residuals)), framing_rows)
+  free <- is_free(map_columns(take_rows(rows$points, some), frames$centres, group = rows$group[some]),
+                  frames$limits)
+  crossprod(free, take_rows(residuals, some)) / free_shares(colSums(free))
 }
 
 # Residuals about a group's own mean lack one degree of freedom, which sets its units apart from any
@@ -162,13 +169,14 @@ test_spread <- function(points, design, frames, draws_for) {
 # the units' residuals.
 restore_freedom <- function(residuals, design) {
   group <- row_groups(design)
-  residuals <- residuals_by(residuals, group, design$weights)
-  units <- if (has_units(design)) means_by(residuals, design$unit, design$weights) else residuals
-  units <- spaced_rows(units, judging_rows)
+  means <- means_by(residuals, group, design$weights)
+  units <- if (has_units(design)) unit_means(residuals, design) else residuals
+  some <- spaced(seq_len(nrow(units)), judging_rows)
+  units <- take_rows(units, some) - take_rows(means, (if (has_units(design)) design$group else group)[some])
   signs <- matrix(sample(c(-1, 1), nrow(units) * design$groups, TRUE), nrow(units))
   freedom <- max(1, nrow(units) - design$groups)
   chance <- crossprod(signs, units) / sqrt(freedom * tabulate(design$group))
-  residuals + chance[group, , drop = FALSE]
+  map_columns(residuals, means - chance, group = group)
 }
 
 # The largest ratio of two groups' standard deviations: in any direction, or in any column if the

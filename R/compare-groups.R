@@ -21,26 +21,30 @@ seeded_parts <- c("pool", "pilot", "pairs", "places", "shape", "moments")
 
 seeded <- function(seed, code) with_stream(random_streams(1L, seed), code)
 
-# The test of shape needs nothing from the rest, so its permutations fill the time that R takes over
-# them. `show(plane)` gives the clouds as they are `shown`.
+# The two long tests need nothing from the rest, so they fill the time that R takes over it.
+# `show(plane)` gives the clouds as they are `shown`.
 find_answers <- function(cloud, pool, settings, show) {
   design <- tested_design(pool)
   reason <- reason_against(design, pool)
   draws_for <- function(design) test_draws(design, reason, settings)
   points <- aspect_points(cloud, design, settings)
-  found <- alongside(function(meanwhile) {
+  shape <- alongside(function(meanwhile) {
     seeded(settings$seeds[["shape"]], test_shape(points, design, draws_for, settings, meanwhile))
   }, {
     outlook <- new_outlook(cloud, settings$plan, settings$bandwidth)
-    whether <- decide_whether(outlook, design, pool, settings)
-    moments <- seeded(settings$seeds[["moments"]],
-                      test_position_and_spread(points, design, pool$whole, draws_for, settings))
-    answers <- seeded(settings$seeds[["places"]],
-                      locate_difference(cloud, outlook, whether, settings))
-    c(answers, list(whether = whether, shown = show(answers$plane),
-                    fits = tested_fits(outlook, whether$tested$diagrams)))
+    whether <- alongside(function(meanwhile) {
+      decide_whether(outlook, design, pool, settings, meanwhile)
+    }, {
+      moments <- seeded(settings$seeds[["moments"]],
+                        test_position_and_spread(points, design, pool$whole, draws_for, settings))
+    })
+    places <- seeded(settings$seeds[["places"]],
+                     locate_difference(cloud, outlook, whether, settings))
+    shown <- show(places$plane)
+    fits <- tested_fits(outlook, whether$tested$diagrams)
   })
-  c(found$code, list(aspects = aspect_table(c(moments, list(shape = found$test)), whether$p.value)))
+  c(places, list(whether = whether, shown = shown, fits = fits,
+                 aspects = aspect_table(c(moments, list(shape = shape)), whether$p.value)))
 }
 
 # The `columns` that are compared; their `bandwidth` and the `plan` of an exact grid, if the user

@@ -28,7 +28,8 @@ counts_follow_groups <- function(design) {
   first <- sort.int(first_rows(design$unit))
   units <- subset_design(design, first)
   units["weights"] <- list(NULL)
-  noise <- matrix(1 / counts[design$unit[first]])
+  units <- bundle_units(units)
+  noise <- unit_means(1 / counts[design$unit[first]], units)
   # These shuffles have their own seed, so that the design depends on the data alone.
   draws_for <- function(design) permutation_draws(design, 999L, 1L)
   welch_test(noise, units, draws_for) <= balanced_sizes_level

@@ -48,7 +48,7 @@ least_energy_share <- 1e-10
 # `sum` and `max` of z^2, with a column for each family and the observed values in row 1.
 # `riders` may hold other `supports` and `statistics` on those cells. They share the permutations'
 # work, and their results follow the supports'.
-test_contrasts <- function(design, supports, cells, draws, pilot, riders = NULL) {
+test_contrasts <- function(design, supports, cells, draws, pilot, riders = NULL, meanwhile = NULL) {
   experiment <- function(kind, settings = list(NULL), riders = NULL) {
     statistics <- Map(function(on, setting) c(list(kind = kind, on = on), setting), names(supports),
                       settings)
@@ -59,7 +59,7 @@ test_contrasts <- function(design, supports, cells, draws, pilot, riders = NULL)
     list(scale = ifelse(energy > least_energy_share * max(energy), 1 / sqrt(energy), 0),
          family = as.integer(support$family), families = nlevels(support$family))
   }, run_experiment(experiment("energy"), pilot, "Permuting"), supports)
-  results <- run_test(experiment("totals", settings, riders), draws)
+  results <- run_test(experiment("totals", settings, riders), draws, meanwhile = meanwhile)
   own <- seq_along(supports)
   results[own] <- Map(function(totals, scores, support, setting) {
     c(lapply(totals, `colnames<-`, levels(support$family)),

@@ -7,26 +7,27 @@
 # An enumeration is held in memory, one label for each unit of each labelling.
 max_listed_labels <- 2^25
 
-# `group` holds whole numbers. `unit` and `stratum` are NULL, or label each row in any way.
+# `group` counts from 1. `unit` and `stratum` are NULL, or label each row in any way.
 new_design <- function(group, unit = NULL, stratum = NULL, weights = NULL) {
   if (is.null(unit)) {
-    unit <- first <- seq_along(group)
+    unit <- seq_along(group)
   } else {
     unit <- as_codes(unit)
     first <- first_rows(unit)
+    group <- group[first]
+    stratum <- stratum[first]
   }
-  stratum_size <- length(first)
+  stratum_size <- length(group)
   if (!is.null(stratum)) {
-    stratum <- as_codes(stratum[first])
+    stratum <- as_codes(stratum)
     stratum_size <- tabulate(stratum)
     sorted <- row_order(stratum)
     unit <- row_order(sorted)[unit]
-    first <- first[sorted]
+    group <- group[sorted]
   }
-  group <- group[first]
-  level <- heeding_interrupts(unique(group))
-  list(unit = unit, weights = weights, group = match(group, level), groups = length(level),
-       level = level, stratum_size = stratum_size)
+  level <- heeding_interrupts(unique(group, nmax = max(group) + 1L))
+  list(unit = unit, weights = weights, group = match(seq_len(max(group)), level)[group],
+       groups = length(level), level = level, stratum_size = stratum_size)
 }
 
 # A study has no units: its support draws each group anew.
@@ -45,6 +46,11 @@ as_codes <- function(x) {
 first_rows <- function(codes) {
   rows <- rev(seq_along(codes))
   heeding_interrupts(replace(integer(max(0L, codes)), codes[rows], rows))
+}
+
+# As split(), by `codes` from 1 to `count`, which it need not sort.
+split_by_code <- function(x, codes, count) {
+  split(x, structure(codes, levels = as.character(seq_len(count)), class = "factor"))
 }
 
 pair_codes <- function(a, b) as_codes(a + as.double(max(a)) * (b - 1))

@@ -21,31 +21,37 @@ no_effect <- list(estimate = NA_real_, conf.low = NA_real_, conf.high = NA_real_
 
 # A list with the `estimate` and its interval. Three groups or more get the mean over the groups.
 moved_share <- function(outlook, tested, design) {
-  cluster <- for_rows(design, unit_clusters(design))
-  folds <- draw_folds(cluster)
-  weights <- if (is.null(design$weights)) 1 else design$weights
+  cluster <- row_clusters(design)
+  folds <- draw_folds(cluster, length(design$unit))
   groups <- contrasted_groups(design)
-  estimate <- influence <- 0
+  estimate <- 0
+  influence <- NULL
   for (g in groups) {
     # A difference of shares is the slope of being in the set on being in the group.
     member <- group_membership(design, g)
-    excess <- weights * member
+    excess <- if (is.null(design$weights)) member else design$weights * member
     sets <- lapply(folds, held_out_set, outlook, tested, excess, design$weights)
-    inside <- within_strata(Reduce(`+`, sets) / length(sets), design)
-    total <- sum(weights * member^2) * length(groups)
-    slope <- sum(excess * inside) / total
+    inside <- within_strata(Reduce(`+`, sets), design) / length(sets)
+    total <- inner(excess, member) * length(groups)
+    slope <- inner(excess, inside) / total
     estimate <- estimate + slope
-    influence <- influence + excess * (inside - slope * length(groups) * member) / total
+    own <- excess * (inside - slope * length(groups) * member) / total
+    influence <- if (is.null(influence)) own else influence + own
   }
-  effect_interval(estimate, sums_by(influence, cluster))
+  effect_interval(estimate, if (is.null(cluster)) influence else sums_by(influence, cluster))
 }
 
-# One or more divisions into folds, each a fold for each row. A `cluster` stays whole.
-draw_folds <- function(cluster) {
-  clusters <- max(cluster)
+inner <- function(a, b) c(crossprod(a, b))
+
+# One or more divisions into folds, each a fold for each of the `rows`. A `cluster` stays whole.
+draw_folds <- function(cluster, rows) {
+  clusters <- if (is.null(cluster)) rows else max(cluster)
   divisions <- clamp(ceiling(steady_clusters / clusters), c(1, most_divisions))
   folds <- rep_len(seq_len(effect_folds), min(clusters, longest_shuffle))
-  replicate(divisions, rep_len(folds[sample.int(length(folds))], clusters)[cluster], FALSE)
+  lapply(seq_len(divisions), function(division) {
+    drawn <- rep_len(folds[sample.int(length(folds))], clusters)
+    if (is.null(cluster)) drawn else drawn[cluster]
+  })
 }
 
 # One of two groups speaks for both. A group that has its strata to itself is compared with nothing.
@@ -61,12 +67,12 @@ contrasted_groups <- function(design) {
 # a perfect separation from being a point.
 effect_interval <- function(estimate, influence) {
   clusters <- length(influence)
-  variance <- sum(influence^2) * (2 - clamp(estimate, 0:1)) + (2 / clusters)^2
+  variance <- inner(influence, influence) * (2 - clamp(estimate, 0:1)) + (2 / clusters)^2
   margin <- stats::qt((1 + effect_level) / 2, max(1, clusters - 2)) * sqrt(variance)
   as.list(stats::setNames(clamp(max(0, estimate) + c(0, -margin, margin), 0:1), names(no_effect)))
 }
 
-# Whether each row lies in the set that the other folds give: 1 or 0. Each scale of each view offers
+# Whether each row lies in the set that the other folds give. Each scale of each view offers
 # a set, and a fold takes the offer that did best on the others.
 held_out_set <- function(fold, outlook, tested, excess, weights) {
   offers <- Map(function(view, result) {
@@ -76,15 +82,18 @@ held_out_set <- function(fold, outlook, tested, excess, weights) {
   if (length(offers) > 1L) {
     offers$means <- mean_set(moments, fold_masses(moments$cells, excess, weights, fold))
   }
+  counts <- lengths(offers)
   offers <- unlist(offers, recursive = FALSE)
   gains <- vapply(offers, function(offer) colSums(offer$inside * offer$held), numeric(effect_folds))
   chosen <- max.col(less_columns(-gains, -colSums(gains)), "last")
-  inside <- numeric(length(fold))
-  for (i in unique(chosen)) {
-    rows <- which(chosen[fold] == i)
-    inside[rows] <- offers[[i]]$inside[offers[[i]]$slot[rows]]
-  }
-  inside
+  # Offers of one view share their slots, so each view takes one pass over the rows.
+  view <- rep.int(seq_along(counts), counts)
+  Reduce(`|`, lapply(unique(view[chosen]), function(v) {
+    own <- offers[[match(v, view)]]
+    inside <- array(FALSE, dim(own$inside))
+    for (k in which(view[chosen] == v)) inside[, k] <- offers[[chosen[k]]]$inside[, k]
+    inside[own$slot]
+  }))
 }
 
 # Matrices of cells by folds: the excess that each fold `held` out, and that of the other folds to

@@ -39,9 +39,13 @@ run_draws <- function(experiment, draws, meanwhile = NULL) {
 }
 
 # Keeps the threads busy while R works alone. `test(meanwhile)` hands that function to run_test(),
-# whose permutations then fill the gaps in the evaluation of `code`. Returns the values of both.
+# whose permutations then fill the gaps in the evaluation of `code`. Returns the test's value.
 # `code` runs once, during the test or else after it, so the two must share no random stream.
-alongside <- function(test, code) list(test = test(function() code), code = code)
+alongside <- function(test, code) {
+  found <- test(function() code)
+  force(code)
+  found
+}
 
 observe <- function(experiment) run_draws(experiment, observed_draws(experiment$design))
 

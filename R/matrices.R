@@ -1,8 +1,9 @@
 # Sums, means and whitening of matrices with a row for each point. `weights` may always be NULL.
 
-# A matrix with the weighted sum of the rows of `values` for each `index` from 1 to `count`.
-sums_by <- function(values, index, weights = NULL, count = max(index)) {
-  .Call(C_add_rows, values, list(to = index, weights = weights), count)
+# A matrix with the weighted sum of the rows of `values` for each `index` from 1 to `count`. With
+# `pairs`, it has a column for each row of those: that of the product of two columns.
+sums_by <- function(values, index, weights = NULL, count = max(index), pairs = NULL) {
+  .Call(C_add_rows, values, list(to = index, weights = weights, pairs = pairs), count)
 }
 
 weights_by <- function(index, weights = NULL, count = max(index)) {
@@ -12,8 +13,8 @@ weights_by <- function(index, weights = NULL, count = max(index)) {
   c(sums_by(weights, index, NULL, count))
 }
 
-means_by <- function(values, index, weights = NULL, count = max(index)) {
-  sums_by(values, index, weights, count) / weights_by(index, weights, count)
+means_by <- function(values, index, weights = NULL, count = max(index), pairs = NULL) {
+  sums_by(values, index, weights, count, pairs) / weights_by(index, weights, count)
 }
 
 # For each row, the mean of the rows that share its `index`.
@@ -38,6 +39,9 @@ map_columns <- function(x, shift = NULL, scale = NULL, limit = NULL, group = NUL
   .Call(C_map_columns, as_doubles(x), list(shift = spread(shift), scale = spread(scale),
                                            limit = spread(limit), group = group, groups = groups))
 }
+
+# As `x[rows, , drop = FALSE]` for whole numbers within the matrix, without its names.
+take_rows <- function(x, rows) .Call(C_take_rows, x, rows)
 
 less_columns <- function(x, values) map_columns(x, shift = values)
 over_columns <- function(x, values) map_columns(x, scale = values)

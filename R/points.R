@@ -257,7 +257,7 @@ kept_rows <- function(cloud) if (is.null(cloud$kept)) rep(TRUE, cloud$rows) else
 split_cloud <- function(cloud) {
   Map(function(before, size) {
     rows <- before + seq_len(size)
-    points <- cloud$points[rows, , drop = FALSE]
+    points <- take_rows(cloud$points, rows)
     list(points = points, weights = cloud$weights[rows], ranges = .Call(C_column_ranges, points),
          sizes = size, isotropic = cloud$isotropic, window = cloud$window)
   }, cumsum(cloud$sizes) - cloud$sizes, cloud$sizes)

@@ -7,7 +7,7 @@ canonical_order <- function(cloud) row_order(cloud$points, cloud$weights)
 
 # The given rows of a pooled cloud, as one cloud.
 cloud_rows <- function(cloud, rows) {
-  cloud$points <- cloud$points[rows, , drop = FALSE]
+  cloud$points <- take_rows(cloud$points, rows)
   cloud$weights <- cloud$weights[rows]
   cloud
 }
@@ -54,13 +54,14 @@ unit_clusters <- function(design) {
 # A value for each row, less its stratum's mean.
 within_strata <- function(x, design) {
   if (!has_strata(design)) {
-    return(c(less_columns(x, column_means(matrix(x), design$weights))))
+    weights <- design$weights
+    return(x - if (is.null(weights)) sum(x) / length(x) else sum(weights * x) / sum(weights))
   }
-  c(residuals_by(x, row_strata(design), design$weights))
+  c(residuals_by(as.double(x), row_strata(design), design$weights))
 }
 
 # Whether each row is in a `group`, less what a shuffle gives on average.
-group_membership <- function(design, group) within_strata(1 * (row_groups(design) == group), design)
+group_membership <- function(design, group) within_strata(row_groups(design) == group, design)
 
 # The mass that each row gives a group beyond what a shuffle would.
 group_excess <- function(design, group) {

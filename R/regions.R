@@ -56,7 +56,7 @@ group_regions <- function(design, g, view, z, p, mass, peaks) {
   excess <- weights_by(cells$cell, row_excess, cells$count)
   variance <- weights_by(cells$cell, row_excess^2, cells$count)
   # An excess over this is a difference of shares, which with strata is taken within them.
-  whole <- sum(row_excess[row_groups(design) == g])
+  whole <- weights_by(row_groups(design), row_excess, design$groups)[g]
   outlined <- outline_regions(view$supports$near, z, p, excess)
   region <- divide_regions(outlined$region, cells$cell[peaks], cells)
   parts <- unname(split(which(region > 0L), region[region > 0L]))
@@ -75,7 +75,7 @@ group_regions <- function(design, g, view, z, p, mass, peaks) {
 region_table <- function(found, heart, cloud, design) {
   count <- ncol(cloud$points)
   rows <- which(!is.na(heart))
-  at <- vapply(split(rows, heart[rows]), middle_of, numeric(count), points = cloud$points)
+  at <- vapply(split_by_code(rows, heart[rows], length(found)), middle_of, numeric(count), points = cloud$points)
   list(level = design$level[field_of(found, "group")], at = t(matrix(at, count)),
        share = field_of(found, "share"), share_rest = field_of(found, "share_rest"),
        p.adjusted = field_of(found, "p"))

@@ -17,9 +17,9 @@ test_draws <- function(design, reason, settings) {
 
 # With too few blocks, the test for independent rows stands only if it finds no difference, since no
 # evidence stays no evidence.
-decide_whether <- function(outlook, design, pool, settings) {
+decide_whether <- function(outlook, design, pool, settings, meanwhile) {
   test <- function(design, reason = reason_against(design, pool)) {
-    test_whether(outlook, design, reason, settings)
+    test_whether(outlook, design, reason, settings, meanwhile)
   }
   found <- test(design)
   if (!pool$block$serial) {
@@ -34,10 +34,10 @@ decide_whether <- function(outlook, design, pool, settings) {
 }
 
 # With a `reason` against a test, the statistics are only observed.
-test_whether <- function(outlook, design, reason, settings) {
+test_whether <- function(outlook, design, reason, settings, meanwhile) {
   draws <- test_draws(design, reason, settings)
   pilot <- pilot_draws(design, draws, settings$seeds[["pilot"]])
-  tested <- test_outlook(outlook, design, draws, pilot, settings$filtration)
+  tested <- test_outlook(outlook, design, draws, pilot, settings$filtration, meanwhile = meanwhile)
   joined <- tested$joined
   p <- if (is.null(reason)) permutation_p_values(joined$values, joined$weight) else
     list(raw = NA_real_, adjusted = NA_real_, overall = NA_real_)

@@ -18,9 +18,7 @@ bundle_units <- function(design) {
     return(design)
   }
   bundles <- ceiling(counts / size)
-  part <- unit_parts(design)
-  first <- cumsum(bundles) - bundles + 1
-  bundle <- as.integer(first[part] + bundles[part] * uniforms(length(part)))
+  bundle <- deal_rows(unit_parts(design), bundles)
   filled <- tabulate(bundle, sum(bundles)) > 0L
   of_bundles <- function(values) rep.int(values, bundles)[filled]
   bundled <- new_design(design$level[of_bundles(col(bundles))], NULL, of_bundles(row(bundles)))
@@ -28,12 +26,16 @@ bundle_units <- function(design) {
           list(for_rows(design, bundled$unit[cumsum(filled)[bundle]]), design$weights))
 }
 
-# The p-value for equal means of the columns of `values`, which has a row for each of the design's.
-# `unlike` says that their covariances may well differ between the groups.
+# A row for each unit, as means_by() gives it.
+unit_means <- function(values, design, pairs = NULL) {
+  means_by(values, design$unit, design$weights, length(design$group), pairs)
+}
+
+# The p-value for equal means of the columns of `values`, which has a row for each unit of a design,
+# best one from bundle_units(). `unlike` says that their covariances may well differ between the
+# groups.
 welch_test <- function(values, design, draws_for, unlike = FALSE) {
-  design <- bundle_units(design)
-  weights <- weights_by(design$unit, design$weights)
-  values <- means_by(values, design$unit, design$weights)
+  weights <- weights_by(design$unit, design$weights, length(design$group))
   if (has_strata(design)) values <- residuals_by(values, unit_strata(design), weights)
   values <- standardise(values)
   # Among more values than a grid's columns have covariances, the largest can tell more than the

@@ -58,7 +58,7 @@ new_statistics <- function(values, kind, statistic = kind, dimension = NA, scale
 
 # Returns the `joined` statistics, the results of the `views` and the `moments`, and the `diagrams`
 # of plan_diagram_test().
-test_outlook <- function(outlook, design, draws, pilot, filtration, rst = TRUE) {
+test_outlook <- function(outlook, design, draws, pilot, filtration, rst = TRUE, meanwhile = NULL) {
   # The exact support reads each row.
   tallied <- function(view) {
     c(view["supports"], if (is.null(outlook$exact)) tally_rows(design, view$cells, draws) else
@@ -68,7 +68,7 @@ test_outlook <- function(outlook, design, draws, pilot, filtration, rst = TRUE) 
   diagrams <- plan_diagram_test(outlook, filtration, if (rst) pilot)
   test <- function(view, name) {
     test_contrasts(view$design, view$supports, view$cells, draws, pilot,
-                   if (identical(name, diagrams$view)) diagrams)
+                   if (identical(name, diagrams$view)) diagrams, meanwhile)
   }
   views <- Map(test, outlook$views, names(outlook$views))
   moments <- if (length(views) > 1L) test(tallied(outlook$moments), "") else views[[1L]]

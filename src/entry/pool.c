@@ -4,11 +4,19 @@
 #include "entry/kde.h"
 #include "persistence/footprint.h"
 #include "pool/cells.h"
+#include "pool/lots.h"
 #include "pool/regions.h"
 #include "pool/turns.h"
 
+#include <string.h>
+
 static pd_matrix read_table(SEXP matrix) {
   return (pd_matrix){(size_t)Rf_nrows(matrix), (size_t)Rf_ncols(matrix), REAL_RO(matrix)};
+}
+
+/* As they are, from 1. NULL for R's NULL. */
+static const int *optional_indices(SEXP indices) {
+  return Rf_isNull(indices) ? NULL : INTEGER_RO(indices);
 }
 
 static SEXP new_indices(const int *indices, size_t count) {
@@ -82,7 +90,7 @@ static SEXP map_columns(pd_work *work, const SEXP *args) {
   const pd_column_map map = {pd_optional_doubles(pd_field(args[1], "shift")),
                              pd_optional_doubles(pd_field(args[1], "scale")),
                              pd_optional_doubles(pd_field(args[1], "limit")),
-                             pd_indices(work, pd_field(args[1], "group")),
+                             optional_indices(pd_field(args[1], "group")),
                              (size_t)Rf_asInteger(pd_field(args[1], "groups"))};
   SEXP mapped = PROTECT(new_table_like(&table));
   pd_map_columns(work, &table, &map, REAL(mapped));
@@ -111,11 +119,27 @@ SEXP stack_tables_call(SEXP tables) {
   return pd_with_work(stack_tables, (const SEXP[]){tables});
 }
 
+static SEXP take_rows(pd_work *work, const SEXP *args) {
+  const pd_matrix table = read_table(args[0]);
+  const size_t count = (size_t)XLENGTH(args[1]);
+  SEXP taken = PROTECT(new_table_like(&(pd_matrix){count, table.columns, NULL}));
+  pd_take_rows(work, &table, INTEGER_RO(args[1]), count, REAL(taken));
+  UNPROTECT(1);
+  return taken;
+}
+
+SEXP take_rows_call(SEXP values, SEXP rows) {
+  return pd_with_work(take_rows, (const SEXP[]){values, rows});
+}
+
 static SEXP add_rows(pd_work *work, const SEXP *args) {
   const pd_matrix table = read_table(args[0]);
-  const pd_moves moves = {pd_indices(work, pd_field(args[1], "to")),
-                          pd_optional_doubles(pd_field(args[1], "weights"))};
-  SEXP sums = PROTECT(Rf_allocMatrix(REALSXP, Rf_asInteger(args[2]), (int)table.columns));
+  SEXP pairs = pd_field(args[1], "pairs");
+  const pd_moves moves = {INTEGER_RO(pd_field(args[1], "to")),
+                          pd_optional_doubles(pd_field(args[1], "weights")),
+                          optional_indices(pairs),
+                          Rf_isNull(pairs) ? table.columns : (size_t)Rf_nrows(pairs)};
+  SEXP sums = PROTECT(Rf_allocMatrix(REALSXP, Rf_asInteger(args[2]), (int)moves.columns));
   pd_add_rows(work, &table, &moves, (size_t)Rf_nrows(sums), REAL(sums));
   UNPROTECT(1);
   return sums;
@@ -123,6 +147,39 @@ static SEXP add_rows(pd_work *work, const SEXP *args) {
 
 SEXP add_rows_call(SEXP values, SEXP moves, SEXP rows) {
   return pd_with_work(add_rows, (const SEXP[]){values, moves, rows});
+}
+
+static pd_lots read_lots(SEXP lots) {
+  SEXP part = pd_field(lots, "part");
+  return (pd_lots){(uint64_t)Rf_asInteger(pd_field(lots, "seed")), (size_t)XLENGTH(part),
+                   INTEGER_RO(part), optional_indices(pd_field(lots, "owner"))};
+}
+
+static SEXP choose_rows(pd_work *work, const SEXP *args) {
+  const pd_lots lots = read_lots(args[0]);
+  int *const chosen = PD_NEW(work, int, lots.rows);
+  const size_t count =
+      pd_choose_rows(work, &lots, REAL_RO(args[1]), pd_optional_doubles(args[2]), chosen);
+  SEXP rows = Rf_allocVector(INTSXP, (R_xlen_t)count);
+  if (count)
+    memcpy(INTEGER(rows), chosen, count * sizeof *chosen);
+  return rows;
+}
+
+SEXP choose_rows_call(SEXP lots, SEXP chances, SEXP weights) {
+  return pd_with_work(choose_rows, (const SEXP[]){lots, chances, weights});
+}
+
+static SEXP deal_rows(pd_work *work, const SEXP *args) {
+  const pd_lots lots = read_lots(args[0]);
+  SEXP bins = PROTECT(Rf_allocVector(INTSXP, (R_xlen_t)lots.rows));
+  pd_deal_rows(work, &lots, INTEGER_RO(args[1]), (size_t)XLENGTH(args[1]), INTEGER(bins));
+  UNPROTECT(1);
+  return bins;
+}
+
+SEXP deal_rows_call(SEXP lots, SEXP sizes) {
+  return pd_with_work(deal_rows, (const SEXP[]){lots, sizes});
 }
 
 static pd_sparse read_sparse(SEXP matrix) {

@@ -118,7 +118,7 @@ static void map_column(pd_work *work, size_t j, void *context) {
   double *const to = job->to + j * job->rows;
   for (size_t i = 0; i < job->rows; i++) {
     pd_poll_at(work, i);
-    const size_t own = map.group ? j * map.groups + (size_t)map.group[i] : j;
+    const size_t own = map.group ? j * map.groups + (size_t)map.group[i] - 1 : j;
     double value = map.shift ? from[i] - map.shift[own] : from[i];
     if (map.scale)
       value /= map.scale[own];
@@ -132,22 +132,40 @@ void pd_map_columns(pd_work *work, const pd_matrix *table, const pd_column_map *
            map_column);
 }
 
+static void take_column(pd_work *work, size_t j, void *context) {
+  const pass *const job = context;
+  const int *const rows = job->how;
+  const double *const from = pd_column(job->table, j);
+  double *const to = job->to + j * job->rows;
+  for (size_t i = 0; i < job->rows; i++) {
+    pd_poll_at(work, i);
+    to[i] = from[rows[i] - 1];
+  }
+}
+
+void pd_take_rows(pd_work *work, const pd_matrix *table, const int *rows, size_t count,
+                  double *taken) {
+  run_pass(work, (pass){table, rows, taken, count}, SECONDS_PER_STEP * (double)count, take_column);
+}
+
+/* The sums grow apart from the result, where short columns would share a cache line. */
 static void add_column(pd_work *work, size_t j, void *context) {
-  (void)work;
   const pass *const job = context;
   const pd_moves moves = *(const pd_moves *)job->how;
-  const double *const column = pd_column(job->table, j);
-  double *const sums = job->to + j * job->rows;
-  for (size_t i = 0; i < job->rows; i++)
-    sums[i] = 0;
+  const double *const column = pd_column(job->table, moves.pairs ? (size_t)moves.pairs[j] - 1 : j);
+  const double *const factor =
+      moves.pairs ? pd_column(job->table, (size_t)moves.pairs[moves.columns + j] - 1) : NULL;
+  double *const sums = PD_NEW_ZERO(work, double, job->rows);
   for (size_t i = 0; i < job->table->rows; i++)
-    sums[moves.to[i]] += (moves.weight ? moves.weight[i] : 1) * column[i];
+    sums[moves.to[i] - 1] +=
+        (moves.weight ? moves.weight[i] : 1) * (factor ? column[i] * factor[i] : column[i]);
+  memcpy(job->to + j * job->rows, sums, job->rows * sizeof *sums);
 }
 
 void pd_add_rows(pd_work *work, const pd_matrix *table, const pd_moves *moves, size_t rows,
                  double *sums) {
-  run_pass(work, (pass){table, moves, sums, rows}, SECONDS_PER_STEP * (double)table->rows,
-           add_column);
+  pd_parallel_for(work, moves->columns, SECONDS_PER_STEP * (double)(table->rows * moves->columns),
+                  add_column, &(pass){table, moves, sums, rows});
 }
 
 static void stack_column(pd_work *work, size_t j, void *context) {

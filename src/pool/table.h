@@ -1,4 +1,5 @@
-/* Passes over a table of numbers that R's own would make slowly, or deaf to interrupts. */
+/* Passes over a table of numbers that R's own would make slowly, or deaf to interrupts.
+ * Indices that are given count from 1, as R holds them, which spares a copy. */
 #ifndef PD_POOL_TABLE_H
 #define PD_POOL_TABLE_H
 
@@ -41,10 +42,18 @@ typedef struct {
 void pd_map_columns(pd_work *work, const pd_matrix *table, const pd_column_map *map,
                     double *mapped);
 
-/* Row i of a table is added, times `weight[i]`, to row `to[i]` of the sums. A NULL weight is 1. */
+/* The `count` rows that are listed, in that order. */
+void pd_take_rows(pd_work *work, const pd_matrix *table, const int *rows, size_t count,
+                  double *taken);
+
+/* Row i of a table is added, times `weight[i]`, to row `to[i]` of the sums. A NULL weight is 1.
+ * With `pairs`, column j of the sums is of the product of columns `pairs[j]` and
+ * `pairs[columns + j]`. */
 typedef struct {
   const int *to;
   const double *weight;
+  const int *pairs;
+  size_t columns; /* of the sums */
 } pd_moves;
 
 /* Fills `sums`, which has `rows` rows. */

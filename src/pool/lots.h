@@ -1,0 +1,25 @@
+/* Lots for samples and bundles of rows. A lot is uniform between 0 and 1, and is a hash of the
+ * `seed` and of its owner's number, so it needs no room and no order. Indices count from 1. */
+#ifndef PD_POOL_LOTS_H
+#define PD_POOL_LOTS_H
+
+#include "core/work.h"
+
+#include <stdint.h>
+
+typedef struct {
+  uint64_t seed;
+  size_t rows;
+  const int *part;  /* of each row */
+  const int *owner; /* of each row's lot, or NULL if each has its own */
+} pd_lots;
+
+/* Writes the rows whose lots are below their part's `chance`, times any `weight` of their own, and
+ * returns their count. */
+size_t pd_choose_rows(pd_work *work, const pd_lots *lots, const double *chance,
+                      const double *weight, int *chosen);
+
+/* Gives each row one of its part's `size` bins, which follow those of the parts before. */
+void pd_deal_rows(pd_work *work, const pd_lots *lots, const int *size, size_t parts, int *bin);
+
+#endif
