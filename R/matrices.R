@@ -41,10 +41,11 @@ map_columns <- function(x, shift = NULL, scale = NULL, limit = NULL, group = NUL
 }
 
 # As `x[rows, , drop = FALSE]` for whole numbers within the matrix, without its names.
-take_rows <- function(x, rows) .Call(C_take_rows, x, rows)
+take_rows <- function(x, rows) .Call(C_take_rows, as_doubles(x), as.integer(rows))
 
 less_columns <- function(x, values) map_columns(x, shift = values)
 over_columns <- function(x, values) map_columns(x, scale = values)
+centre_columns <- function(x) less_columns(x, colMeans(x))
 
 # Orders finite rows by their last column, then by those before it, and then by `extra`. Unlike
 # order(), it can be interrupted.
@@ -94,13 +95,13 @@ whitening <- function(covariance) {
 }
 
 whiten <- function(x) {
-  x <- less_columns(x, colMeans(x))
+  x <- centre_columns(x)
   x %*% whitening(scatter(x))
 }
 
 # Columns of mean 0 and variance 1, or of zeros.
 standardise <- function(x) {
-  x <- less_columns(x, colMeans(x))
+  x <- centre_columns(x)
   over_columns(x, pmax.int(sqrt(colMeans(x^2)), .Machine$double.xmin))
 }
 

@@ -31,7 +31,7 @@ diagnose_order <- function(clouds) {
     level <- order_levels[[1L + declared]] / length(clouds)
     views <- row_views(dim(cloud$points), length(clouds))
     lapply(views, function(rows) {
-      view <- diagnose_view(cloud$points[rows, , drop = FALSE], declared, level / length(views))
+      view <- diagnose_view(take_rows(cloud$points, rows), declared, level / length(views))
       list(kind = view$kind, memory = view$memory * (rows[2L] - rows[1L]))
     })
   }), recursive = FALSE)
@@ -67,22 +67,11 @@ diagnose_view <- function(points, declared, level) {
   found
 }
 
-centred_ranks <- function(x) {
-  n <- nrow(x)
-  order <- order(col(x), x, method = "radix")
-  sorted <- x[order]
-  last <- c(sorted[-1L] != sorted[-length(x)], TRUE)
-  last[seq_len(ncol(x)) * n] <- TRUE
-  ends <- which(last)
-  ties <- ends - c(0L, ends[-length(ends)])
-  x[order] <- rep.int((ends - 1L) %% n + 1 - (ties + n) / 2, ties)
-  x
-}
+# Ranks are whole or half numbers, so rounding makes them exact.
+centred_ranks <- function(x) round(2 * nrow(x) * .Call(C_mid_shares, x) - nrow(x)) / 2
 
 # Takes out the mean of each `run` of rows, which are numbered from 1.
 centre_runs <- function(x, run) x - (rowsum(x, run) / tabulate(run))[run, ]
-
-centre_columns <- function(x) x - rep(colMeans(x), each = nrow(x))
 
 # Looks at the rows, then at the means of 4, 16, ... rows. Returns the longest `memory`, and the
 # `series` that first showed dependence.
@@ -114,7 +103,7 @@ means_of_four <- function(x) {
 preceding <- function(x, lags) {
   padded <- rbind(matrix(0, lags, ncol(x)), x)
   rows <- seq_len(nrow(x))
-  Reduce(`+`, lapply(seq_len(lags) - 1L, function(shift) padded[rows + shift, , drop = FALSE]))
+  Reduce(`+`, lapply(seq_len(lags) - 1L, function(shift) take_rows(padded, rows + shift)))
 }
 
 # The centred columns whose first `lags` autocorrelations have a significantly positive sum. The

@@ -3,8 +3,7 @@
 # Each group's rows in the hollowest plane of all the groups, and in that of its own.
 shape_planes <- function(points, members) {
   centred <- lapply(members, function(own) {
-    moved <- pull_in_columns(points[own, , drop = FALSE], NULL)
-    less_columns(moved, colMeans(moved))
+    centre_columns(pull_in_columns(points[own, , drop = FALSE], NULL))
   })
   pooled <- do.call(rbind, centred)
   scale <- pmax.int(sqrt(colMeans(pooled^2)), .Machine$double.xmin)
