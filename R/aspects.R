@@ -44,11 +44,8 @@ test_position_and_spread <- function(points, design, whole, draws_for, settings)
   }
   frames <- group_frames(points, design)
   rows <- clipped_rows(points, design, frames, telling_rows(design))
-  list(
-    position = list(effect = centre_distance(frames), p.value = test_position(rows, frames, draws_for)),
-    spread = list(effect = spread_ratio(frames, min(tabulate(rows$group))),
-                  p.value = test_spread(rows, frames, draws_for))
-  )
+  list(position = test_position(rows, frames, draws_for),
+       spread = test_spread(rows, frames, draws_for))
 }
 
 # Beyond this many times the rows of the next group, those of the largest add under 2% to the
@@ -93,8 +90,9 @@ group_frames <- function(points, design) {
   })
   rows_of <- function(name) do.call(rbind, lapply(frames, `[[`, name))
   limits <- apply(pmax(pull_limit * rows_of("scale"), rows_of("farthest")), 2L, max)
-  list(level = design$level, centres = rows_of("centre"), scales = rows_of("scale"), limits = limits,
-       free = free_shares(do.call(rbind, lapply(frames, function(frame) frame$free(limits)))),
+  free <- do.call(rbind, lapply(frames, function(frame) frame$free(limits)))
+  list(level = design$level, centres = rows_of("centre"), scales = rows_of("scale"),
+       limits = limits, free = free_shares(free),
        covariances = if (judged) lapply(frames, `[[`, "covariance"))
 }
 
@@ -104,9 +102,9 @@ is_free <- function(residuals, limits) map_columns(residuals, limit = limits) ==
 # 0 only for a group of one value, whose residuals are 0 too.
 free_shares <- function(shares) replace(shares, shares == 0, 1)
 
-# The `points` and `design` of some `rows`, and that of their `bundles`. Each has a `group` among the
-# frames, which its own design may number otherwise, and is `clipped`: less that group's centre, and
-# within one limit for all the groups.
+# The `points` and `design` of some `rows`, and that of their `bundles`. Each has a `group` among
+# the frames, which its own design may number otherwise, and is `clipped`: less that group's centre,
+# and within one limit for all the groups.
 clipped_rows <- function(points, design, frames, rows) {
   if (length(rows) < nrow(points)) {
     points <- take_rows(points, rows)
@@ -119,8 +117,11 @@ clipped_rows <- function(points, design, frames, rows) {
 }
 
 test_position <- function(rows, frames, draws_for) {
-  values <- map_columns(rows$clipped, -frames$centres * frames$free, frames$free, group = rows$group)
-  welch_test(unit_means(values, rows$bundles), rows$bundles, draws_for, unlike = TRUE)
+  values <- map_columns(rows$clipped, -frames$centres * frames$free, frames$free,
+                        group = rows$group)
+  list(effect = centre_distance(frames),
+       p.value = welch_test(unit_means(values, rows$bundles), rows$bundles, draws_for,
+                            unlike = TRUE))
 }
 
 # The largest distance between two centres, in standard deviations within the groups.
@@ -151,16 +152,18 @@ test_spread <- function(rows, frames, draws_for) {
   slopes <- centre_slopes(rows, residuals, frames)
   # The products of each residual less its slope, but for a term that all the rows share.
   means <- unit_means(residuals, rows$bundles)
-  part <- function(pairs) means[, pairs[, 1L], drop = FALSE] * rep(slopes[pairs], each = nrow(means))
-  products <- unit_means(residuals, rows$bundles, pairs) - part(pairs) - part(pairs[, 2:1, drop = FALSE])
-  welch_test(products, rows$bundles, draws_for)
+  part <- function(j, k) means[, j, drop = FALSE] * rep(slopes[cbind(j, k)], each = nrow(means))
+  products <- unit_means(residuals, rows$bundles, pairs) - part(pairs[, 1L], pairs[, 2L]) -
+    part(pairs[, 2L], pairs[, 1L])
+  list(effect = spread_ratio(frames, min(tabulate(rows$group))),
+       p.value = welch_test(products, rows$bundles, draws_for))
 }
 
 # Where more is clipped on one side, an error in the centre changes the spread, by these slopes.
 centre_slopes <- function(rows, residuals, frames) {
   some <- spaced(seq_len(nrow(residuals)), framing_rows)
-  free <- is_free(map_columns(take_rows(rows$points, some), frames$centres, group = rows$group[some]),
-                  frames$limits)
+  unclipped <- map_columns(take_rows(rows$points, some), frames$centres, group = rows$group[some])
+  free <- is_free(unclipped, frames$limits)
   crossprod(free, take_rows(residuals, some)) / free_shares(colSums(free))
 }
 
@@ -172,7 +175,8 @@ restore_freedom <- function(residuals, design) {
   means <- means_by(residuals, group, design$weights)
   units <- if (has_units(design)) unit_means(residuals, design) else residuals
   some <- spaced(seq_len(nrow(units)), judging_rows)
-  units <- take_rows(units, some) - take_rows(means, (if (has_units(design)) design$group else group)[some])
+  unit_group <- if (has_units(design)) design$group else group
+  units <- map_columns(take_rows(units, some), means, group = unit_group[some])
   signs <- matrix(sample(c(-1, 1), nrow(units) * design$groups, TRUE), nrow(units))
   freedom <- max(1, nrow(units) - design$groups)
   chance <- crossprod(signs, units) / sqrt(freedom * tabulate(design$group))

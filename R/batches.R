@@ -3,9 +3,9 @@
 
 # Calls `run(items, ...)` on consecutive runs of `seq_len(count)` and returns the results as a
 # list, in order. `run` is a function of this package, and `...` holds all of its data. `seconds`
-# is a rough time for one item on one thread; it sets only the size of the chunks.
-# The first chunk gets any `meanwhile`, unless it goes to a worker. That may show a bar of its own,
-# so this one starts after it.
+# is a rough time for one item on one thread; it sets only the size of the chunks. Without
+# workers, the first chunk is also given any `meanwhile` (see alongside()). That function may show a
+# progress bar of its own, so this one starts after it.
 run_batches <- function(count, run, ..., seconds, label, meanwhile = NULL) {
   items <- seq_len(count)
   first <- NULL

@@ -19,12 +19,15 @@ new_row <- function(section, data, sizes, trials, trial, test = "pd_compare") {
 
 # pd_compare()'s p-value, without the time that its tables take, or its second test of a series.
 overall_p <- function(...) {
-  decide <- asNamespace("pdcompare")$decide_whether
-  on.exit(assignInNamespace("decide_whether", decide, "pdcompare"))
+  inside <- asNamespace("pdcompare")
+  find_answers <- inside$find_answers
+  on.exit(assignInNamespace("find_answers", find_answers, "pdcompare"))
   callCC(function(leave) {
-    assignInNamespace("decide_whether", function(outlook, pool, settings) {
+    assignInNamespace("find_answers", function(cloud, pool, settings, show) {
+      design <- inside$tested_design(pool)
       pool$block$serial <- pool$block$serial && !is.null(pool$few_blocks)
-      leave(decide(outlook, pool, settings)$p.value)
+      outlook <- inside$new_outlook(cloud, settings$plan, settings$bandwidth)
+      leave(inside$decide_whether(outlook, design, pool, settings, NULL)$p.value)
     }, "pdcompare")
     pd_compare(...)
   })

@@ -77,8 +77,7 @@ static void hold_jump(void *back, Rboolean jump) {
     longjmp(*(jmp_buf *)back, 1);
 }
 
-/* R answers an interrupt, a time limit or an error with a jump. It is held until the threads stop.
- */
+/* R answers an interrupt, a time limit or an error with a jump, which waits for the threads. */
 static void call_holding_jump(session *current, SEXP (*function)(void *data), void *data) {
   jmp_buf back;
   if (setjmp(back))

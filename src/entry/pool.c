@@ -135,10 +135,9 @@ SEXP take_rows_call(SEXP values, SEXP rows) {
 static SEXP add_rows(pd_work *work, const SEXP *args) {
   const pd_matrix table = read_table(args[0]);
   SEXP pairs = pd_field(args[1], "pairs");
-  const pd_moves moves = {INTEGER_RO(pd_field(args[1], "to")),
-                          pd_optional_doubles(pd_field(args[1], "weights")),
-                          optional_indices(pairs),
-                          Rf_isNull(pairs) ? table.columns : (size_t)Rf_nrows(pairs)};
+  const pd_moves moves = {
+      INTEGER_RO(pd_field(args[1], "to")), pd_optional_doubles(pd_field(args[1], "weights")),
+      optional_indices(pairs), Rf_isNull(pairs) ? table.columns : (size_t)Rf_nrows(pairs)};
   SEXP sums = PROTECT(Rf_allocMatrix(REALSXP, Rf_asInteger(args[2]), (int)moves.columns));
   pd_add_rows(work, &table, &moves, (size_t)Rf_nrows(sums), REAL(sums));
   UNPROTECT(1);

@@ -28,7 +28,8 @@ SEXP footprint_call(SEXP values, SEXP lattice, SEXP seed, SEXP level);
 #define PD_POOL_CALLS                                                                              \
   PD_CALL(row_order, 2), PD_CALL(number_values, 1), PD_CALL(mid_shares, 1),                        \
       PD_CALL(sort_columns, 1), PD_CALL(count_below, 2), PD_CALL(map_columns, 2),                  \
-      PD_CALL(stack_tables, 1), PD_CALL(take_rows, 2), PD_CALL(add_rows, 3), PD_CALL(choose_rows, 3), PD_CALL(deal_rows, 2), PD_CALL(sparse_product, 3),                  \
+      PD_CALL(stack_tables, 1), PD_CALL(take_rows, 2), PD_CALL(add_rows, 3),                       \
+      PD_CALL(choose_rows, 3), PD_CALL(deal_rows, 2), PD_CALL(sparse_product, 3),                  \
       PD_CALL(outline_regions, 1), PD_CALL(fit_turns, 4), PD_CALL(find_cells, 2),                  \
       PD_CALL(neighbourhoods, 1), PD_CALL(footprint, 4),
 

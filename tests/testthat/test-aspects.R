@@ -159,3 +159,13 @@ test_that("bundles stay within one group of one stratum", {
   expect_equal(as_codes(row_strata(bundled)), as_codes(stratum))
   expect_identical(bundled$weights, design$weights)
 })
+
+test_that("a sample that opens with the other group is still clipped about its own centres", {
+  set.seed(1)
+  design <- new_design(rep(1:2, 200))
+  points <- normal_cloud(400) + c(0, 50)
+  rows <- clipped_rows(points, design, group_frames(points, design), 2:400)
+  expect_equal(rows$design$level, 2:1)
+  expect_equal(rows$clipped, points[-1, ] - rep_len(c(50, 0), 399), tolerance = 0.15,
+               ignore_attr = TRUE)
+})

@@ -49,3 +49,16 @@ test_that("columns are shifted, scaled and clipped as by plain arithmetic, also 
       identical(less_columns(x, scale), t(t(x) - scale))
   })
 })
+
+test_that("rows are taken, and products of columns summed, as by R", {
+  expect_property(function() {
+    x <- matrix(rnorm(60), ncol = sample(3, 1))
+    rows <- sample(nrow(x), sample(0:70, 1), TRUE)
+    pairs <- matrix(sample(ncol(x), 8, TRUE), 4)
+    index <- sample(rep_len(1:5, nrow(x)))
+    weights <- runif(nrow(x))
+    sums <- unname(rowsum(weights * x[, pairs[, 1]] * x[, pairs[, 2]], index))
+    identical(take_rows(x, rows), x[rows, , drop = FALSE]) &&
+      isTRUE(all.equal(sums_by(x, index, weights, pairs = pairs), sums))
+  })
+})

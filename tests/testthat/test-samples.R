@@ -38,3 +38,26 @@ test_that("the effects of a short series beside a long one use all its rows", {
   expect_equal(effects[1], sqrt(sum(colMeans(short)^2)), tolerance = 0.06)
   expect_lt(effects[2], 1.15)
 })
+
+test_that("rows are chosen at their chances, independently but for those of one owner", {
+  set.seed(1)
+  part <- rep(1:3, 4)
+  weights <- rep(c(1, 0.5), each = 6)
+  chances <- c(0.2, 0.6, 1)[part] * weights
+  chosen <- replicate(4000, 1:12 %in% choose_rows(part, c(0.2, 0.6, 1), weights = weights))
+  expected <- outer(chances, chances)
+  diag(expected) <- chances
+  expect_lt(max(abs(tcrossprod(chosen) / 4000 - expected)), 4 * sqrt(0.25 / 4000))
+  owner <- sample(rep(1:500, 3))
+  expect_setequal(tabulate(owner[choose_rows(rep(1L, 1500), 0.5, owner)], 500), c(0, 3))
+  expect_identical(choose_rows(part, c(0, 0, 0)), integer())
+})
+
+test_that("rows are dealt evenly among the bins of their own part", {
+  set.seed(1)
+  part <- rep(c(1L, 3L), 6000)
+  bins <- deal_rows(part, c(4, 0, 6))
+  expect_equal(bins > 4, part == 3)
+  expect_gt(chisq.test(tabulate(bins), p = rep(c(1 / 8, 1 / 12), c(4, 6)))$p.value, 0.001)
+  expect_gt(chisq.test(bins[part == 1], bins[part == 3])$p.value, 0.001)
+})
