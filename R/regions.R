@@ -75,7 +75,8 @@ group_regions <- function(design, g, view, z, p, mass, peaks) {
 region_table <- function(found, heart, cloud, design) {
   count <- ncol(cloud$points)
   rows <- which(!is.na(heart))
-  at <- vapply(split_by_code(rows, heart[rows], length(found)), middle_of, numeric(count), points = cloud$points)
+  at <- vapply(split_by_code(rows, heart[rows], length(found)), middle_of, numeric(count),
+               points = cloud$points)
   list(level = design$level[field_of(found, "group")], at = t(matrix(at, count)),
        share = field_of(found, "share"), share_rest = field_of(found, "share_rest"),
        p.adjusted = field_of(found, "p"))
