@@ -305,7 +305,7 @@ bool rst_ascend(pd_work *work, const rst_model *model, const rst_options *option
   rst_iterate other;
   ascent climb = {work, options, &likelihood, .now = top, .trial = &other, .radius = FIRST_RADIUS};
   climb.drift = 1 / sqrt(point_count(&climb));
-  top->setting = rst_usual_fit(&likelihood, options);
+  top->setting = rst_start(&likelihood, options);
   const bool found = maximise(&climb);
   if (climb.now != top)
     *top = other;

@@ -11,7 +11,7 @@ typedef struct {
   rst_step step;
 } rst_iterate;
 
-rst_setting rst_usual_fit(const rst_likelihood *likelihood, const rst_options *options);
+rst_setting rst_start(const rst_likelihood *likelihood, const rst_options *options);
 
 /* Finds an iterate whose step ends at the top. False if none is found. */
 bool rst_ascend(pd_work *work, const rst_model *model, const rst_options *options,

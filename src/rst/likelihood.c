@@ -44,25 +44,25 @@ static double share_of(const rst_sites *sites, size_t site) {
   return sites->repeats[site] / (double)sites->points;
 }
 
-static double typical_path(pd_work *work, const rst_model *model) {
+static double typical_path(pd_work *work, rst_likelihood *likelihood) {
+  const rst_model *const model = likelihood->model;
   const size_t mark = pd_mark(work), count = model->sites.count;
   pd_keyed *const paths = PD_NEW(work, pd_keyed, count);
-  double mean = 0;
   for (size_t site = 0; site < count; site++) {
     const double path = path_of(model, site);
     paths[site] = (pd_keyed){pd_key(path), site};
-    mean += share_of(&model->sites, site) * path;
+    likelihood->mean_path += share_of(&model->sites, site) * path;
   }
   pd_sort(work, paths, count);
   const double long_path = pd_key_value(paths[count - 1 - count / FEW].key);
   pd_release(work, mark);
-  return long_path > 0 ? rst_min(mean, long_path) : mean;
+  return long_path > 0 ? rst_min(likelihood->mean_path, long_path) : likelihood->mean_path;
 }
 
 /* The first statistic's scale counts every site, since an outlier does set the pull. */
 static void set_remote_apart(pd_work *work, rst_likelihood *likelihood) {
   const rst_model *const model = likelihood->model;
-  const double longest = REMOTE_RATIO * typical_path(work, model);
+  const double longest = REMOTE_RATIO * typical_path(work, likelihood);
   size_t first_remote = model->sites.count;
   for (size_t site = 0; site < model->sites.count; site++) {
     const bool remote = path_of(model, site) > longest;

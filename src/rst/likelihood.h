@@ -10,6 +10,7 @@ typedef struct {
   double *latest;       /* each site's log likelihood and score in the latest pass */
   double budget;        /* how many more nodes may be used; past that the likelihood is NaN */
   double scale[RST_MAX_TERMS]; /* how much each statistic can vary in a typical law */
+  double mean_path;            /* through a point's neighbours, from the nearest to the last */
   /* A site is remote if its neighbours lie far apart. `order` lists the `ordinary` ones first. */
   int *order;
   size_t ordinary;
