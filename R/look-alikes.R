@@ -4,7 +4,7 @@
 diagram_classes <- c("pd_diagram", "diagram", "PHom", "persistence")
 
 check_not_diagram <- function(x, arg, call) {
-  declared <- inherits(x, diagram_classes)
+  declared <- is.object(x) && inherits(x, diagram_classes)
   if (declared || holds_pairs(x)) {
     pd_abort(c(
       "{.arg {arg}} must be a point cloud, not a diagram; {.fn pd_distance} and \\
@@ -17,7 +17,7 @@ check_not_diagram <- function(x, arg, call) {
 
 # Births and deaths that all run one way, alone or beside a column that could be their dimension.
 holds_pairs <- function(x) {
-  names <- if (is.data.frame(x)) names(x) else if (is.matrix(x)) dimnames(x)[[2L]]
+  names <- if (is.matrix(x)) dimnames(x)[[2L]] else if (is.data.frame(x)) names(x)
   birth <- names == "birth" | names == "Birth"
   death <- names == "death" | names == "Death"
   if (!any(birth, na.rm = TRUE) || !any(death, na.rm = TRUE)) {

@@ -11,13 +11,14 @@
 max_cloud_columns <- 2000L
 
 read_points <- function(x, weights, arg, call) {
-  spatial <- inherits(x, spatial_classes)
+  spatial <- is.object(x) && inherits(x, spatial_classes)
   points <- point_matrix(if (spatial) spatial_points(x, arg, call) else x, arg, call)
   names <- dimnames(points)[[2L]]
   if (!is.null(names) && !rlang::is_dictionaryish(stats::setNames(nm = names))) names <- NULL
   cloud <- list(points = points, weights = NULL, ranges = .Call(C_column_ranges, points),
                 names = names, rows = dim(points)[1L], kept = NULL, sizes = dim(points)[1L],
-                incomplete = 0L, cropped = 0L, series = inherits(x, c("ts", "zoo")),
+                incomplete = 0L, cropped = 0L,
+                series = is.object(x) && inherits(x, c("ts", "zoo")),
                 independent = spatial, isotropic = spatial,
                 window = if (spatial && inherits(x, "ppp")) x$window)
   if (is.null(cloud$ranges) || !is.null(weights)) usable_rows(cloud, weights, arg, call) else cloud
@@ -161,11 +162,12 @@ read_clouds <- function(x, weights, args, call) {
     check_same_units(x, args, call)
     check_same_system(x, args, call)
   }
-  model <- c(which(field_of(clouds, "isotropic", NA)),
-             which(!vapply(clouds, function(cloud) is.null(cloud$names), NA)), 1L)[1]
-  lapply(seq_along(x), function(i) {
-    match_columns(clouds[[i]], clouds[[model]], args[c(i, model)], call)
-  })
+  named <- lengths(lapply(clouds, `[[`, "names")) > 0L
+  model <- which.max(2L * field_of(clouds, "isotropic", NA) + named)
+  for (i in seq_along(x)[-model]) {
+    clouds[[i]] <- match_columns(clouds[[i]], clouds[[model]], args[c(i, model)], call)
+  }
+  clouds
 }
 
 # Columns of the packages units and Hmisc say what they are measured in.
@@ -229,16 +231,16 @@ pool_clouds <- function(clouds) {
     return(pooled)
   }
   if (length(clouds) > 1L) {
-    if (sum(field_of(clouds, "sizes")) > .Machine$integer.max) {
+    for (count in c("rows", "sizes", "incomplete", "cropped")) {
+      for (i in seq_along(clouds)) pooled[[count]][i] <- clouds[[i]][[count]]
+    }
+    if (sum(pooled$sizes, 0) > .Machine$integer.max) {
       pd_abort("The clouds have more than 2^31 - 1 points in all.", "pdcompare_limit_error",
                call = NULL)
     }
     stack <- function(name) .Call(C_stack_tables, lapply(clouds, `[[`, name))
     pooled$points <- stack("points")
     pooled$ranges <- .Call(C_column_ranges, stack("ranges"))
-    for (count in c("rows", "sizes", "incomplete", "cropped")) {
-      pooled[[count]] <- vapply(clouds, `[[`, 0L, count, USE.NAMES = FALSE)
-    }
     pooled$isotropic <- any(field_of(clouds, "isotropic", NA))
     if (any(pooled$sizes < pooled$rows)) pooled$kept <- unlist(lapply(clouds, kept_rows))
   }

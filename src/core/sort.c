@@ -1,17 +1,23 @@
 /* A radix sort by the leading bits of the range of the keys. Two counting passes, which have no
  * branch to mispredict, order the entries by a rank that few of them share. Each run of one rank
- * that is still out of order is then sorted likewise, by its own range. Linear time, and one copy
- * of the entries as scratch. */
+ * that is still out of order is then sorted likewise, by its own range. Entries too many for the
+ * cache are first dealt into buckets by one digit, which threads can share. Linear time, and one
+ * copy of the entries as scratch. */
 #include "core/sort.h"
 
+#include "core/parallel.h"
+
 enum {
-  FEW = 24,             /* entries, for which insertion is quicker */
-  SPARE_BITS = 6,       /* of a rank, so that one in 64 evenly spread keys shares its rank */
-  MOST_DIGIT_BITS = 11, /* more places to write at than this would not stay in the cache */
+  FEW = 24,              /* entries, for which insertion is quicker */
+  SPARE_BITS = 6,        /* of a rank, so that one in 64 evenly spread keys shares its rank */
+  MOST_DIGIT_BITS = 11,  /* more places to write at than this would not stay in the cache */
+  CACHED_SIZE = 1 << 19, /* entries, which with their scratch fill the last cache */
   POLLED_SIZE = 1 << 16
 };
 
-/* A key's rank is (key - low) >> shift, and has two digits of `bits` each. */
+static const double SECONDS_PER_ENTRY = 5e-9;
+
+/* A key's rank is (key - low) >> shift, and has one or two digits of `bits` each. */
 typedef struct {
   uint64_t low;
   int shift, bits;
@@ -85,11 +91,37 @@ static void find_range(const pd_keyed *entries, size_t count, uint64_t *low, uin
   *high = most;
 }
 
-static ranking ranking_for(uint64_t low, uint64_t high, size_t count) {
+static ranking ranking_for(uint64_t low, uint64_t high, size_t count, int digits) {
   const int wanted = (pd_bit_width(count) + SPARE_BITS) / 2;
   const int bits = wanted < MOST_DIGIT_BITS ? wanted : MOST_DIGIT_BITS;
-  const int unranked = pd_bit_width(high - low) - 2 * bits;
+  const int unranked = pd_bit_width(high - low) - digits * bits;
   return (ranking){low, unranked > 0 ? unranked : 0, bits};
+}
+
+static void sort_with(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_t count);
+
+typedef struct {
+  pd_keyed *entries, *dealt;
+  const uint32_t *end; /* of each bucket */
+} buckets;
+
+static void sort_bucket(pd_work *work, size_t bucket, void *context) {
+  const buckets *const all = context;
+  const size_t first = bucket ? all->end[bucket - 1] : 0, count = all->end[bucket] - first;
+  memcpy(all->entries + first, all->dealt + first, count * sizeof *all->entries);
+  sort_with(work, all->entries + first, all->dealt + first, count);
+}
+
+static void sort_by_buckets(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_t count,
+                            ranking by) {
+  const size_t mark = pd_mark(work), digits = (size_t)1 << by.bits;
+  uint32_t *const next = PD_NEW_ZERO(work, uint32_t, digits);
+  for (size_t i = 0; i < count; i++)
+    next[rank_of(entries[i], by)]++;
+  count_out(work, entries, count, by, next, scratch);
+  pd_parallel_for(work, digits, SECONDS_PER_ENTRY * (double)count, sort_bucket,
+                  &(buckets){entries, scratch, next});
+  pd_release(work, mark);
 }
 
 static void sort_with(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_t count) {
@@ -108,7 +140,11 @@ static void sort_with(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_
     sort_with(work, entries + negative, scratch, count - negative);
     return;
   }
-  const ranking by = ranking_for(low, high, count);
+  if (count > CACHED_SIZE) {
+    sort_by_buckets(work, entries, scratch, count, ranking_for(low, high, count, 1));
+    return;
+  }
+  const ranking by = ranking_for(low, high, count, 2);
   sort_by_rank(work, entries, scratch, count, by);
   for (size_t i = 1; i < count; i++) {
     if (entries[i - 1].key <= entries[i].key)
@@ -119,8 +155,6 @@ static void sort_with(pd_work *work, pd_keyed *entries, pd_keyed *scratch, size_
       first--;
     while (i + 1 < count && rank_of(entries[i + 1], by) == rank)
       i++;
-    if (first / POLLED_SIZE != i / POLLED_SIZE)
-      pd_poll(work);
     sort_with(work, entries + first, scratch, i + 1 - first);
   }
 }

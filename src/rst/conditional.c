@@ -266,21 +266,13 @@ bool rst_margins_of(pd_work *work, const rst_model *model, const rst_setting *se
     return false;
   for (int axis = 0; axis < 2; axis++) {
     const rst_span *const span = &q.span[axis];
-    margin[axis] = (rst_margin){q.rule[axis].count, q.origin.at[axis] + span->low,
-                                q.rule[axis].weight, PD_NEW_ZERO(work, double, q.rule[axis].count)};
+    margin[axis] =
+        (rst_margin){q.rule[axis].count, q.origin.at[axis] + span->low, q.rule[axis].weight,
+                     PD_NEW_ZERO(work, double, rst_padded(q.rule[axis].count))};
     for (size_t i = 0; i < margin[axis].count; i++)
       margin[axis].width[i] *= span->high - span->low;
   }
-  const double share = 1 / q.sums.mass;
-  for (size_t row = 0; row < margin[1].count; row++) {
-    double along_row = 0;
-    for (size_t column = 0; column < margin[0].count; column++) {
-      const double mass = share * q.f.node_mass[row * stride + column];
-      margin[0].mass[column] += mass;
-      along_row += mass;
-    }
-    margin[1].mass[row] = along_row;
-  }
+  PD_DISPATCH(rst_sum_margins)(q.f.node_mass, 1 / q.sums.mass, margin);
   return true;
 }
 

@@ -90,4 +90,8 @@ PD_DECLARE_KERNEL(void, rst_sum_floats,
 PD_DECLARE_KERNEL(void, rst_sum_doubles,
                   (pd_work * work, const rst_integrand *f, const rst_rule rule[2], rst_sums *sums));
 
+/* Adds `share` of each node's mass to its cell of both margins. The first margin is padded. */
+PD_DECLARE_KERNEL(void, rst_sum_margins,
+                  (const float *node_mass, double share, const rst_margin margin[2]));
+
 #endif

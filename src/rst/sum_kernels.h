@@ -177,3 +177,17 @@ PD_KERNEL(void, rst_sum_doubles)
   else
     rst_sum_products(f, rule, f->k, PD_NEW_ZERO(work, vd, (size_t)rst_pair(f->k + 2, 0)), sums);
 }
+
+PD_KERNEL(void, rst_sum_margins)(const float *node_mass, double share, const rst_margin margin[2]) {
+  const size_t columns = margin[0].count, stride = rst_padded(columns);
+  double *const by_column = margin[0].mass;
+  for (size_t row = 0; row < margin[1].count; row++) {
+    vd along_row = {0};
+    for (size_t column = 0; column < columns; column += VD) {
+      const vd mass = share * vd_from_floats(node_mass + row * stride + column);
+      vd_store(by_column + column, vd_load(by_column + column) + mass);
+      along_row += mass;
+    }
+    margin[1].mass[row] += vd_sum(along_row);
+  }
+}

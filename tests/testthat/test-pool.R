@@ -62,3 +62,11 @@ test_that("rows are taken, and products of columns summed, as by R", {
       isTRUE(all.equal(sums_by(x, index, weights, pairs = pairs), sums))
   })
 })
+
+test_that("rows too many for the cache are ordered as by R, with ties and far values", {
+  set.seed(1)
+  count <- 1.2e6
+  for (x in list(rnorm(count), round(rexp(count), 1), c(1e300, 1 + runif(count) / 1e6))) {
+    expect_identical(row_order(x), order(x))
+  }
+})

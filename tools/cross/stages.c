@@ -7,7 +7,7 @@
 #include "graph/graph.h"
 #include "kde/diagrams.h"
 #include "persistence/persistence.h"
-#include "rst/rst.h"
+#include "rst/conditional.h"
 #include "statistic/contrast.h"
 #include "statistic/densities.h"
 #include "statistic/diagrams.h"
@@ -105,6 +105,13 @@ static void record_fit(pd_work *work, size_t count) {
   CHECK(rst_fit(work, pairs.birth, pairs.death, count, &options, &estimate) == RST_FITTED);
   /* Its sums are in single precision. */
   record("pseudolikelihood", estimate.loglik, 1e-4);
+  rst_model model;
+  rst_margin margin[2];
+  const rst_setting setting = {.terms = 3, .beta = {30, 10, 5}, .resolution = INFINITY};
+  CHECK(rst_model_of(work, pairs.birth, pairs.death, count, &options, &model) == RST_FITTED);
+  CHECK(rst_margins_of(work, &model, &setting, 0, 2, margin));
+  for (int axis = 0; axis < 2; axis++)
+    record("margin", margin[axis].mass[margin[axis].count / 2], 1e-3);
 }
 
 /* A seed must give the same permutations on every platform. */
