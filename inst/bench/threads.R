@@ -25,8 +25,9 @@ threads_row("pd_compare(), 1,000 rows of 2 columns a side", function() pd_compar
 threads_row("pd_compare(), 5,000 rows of 3 columns a side", function() {
   pd_compare(solid[1:5000, ], solid[5001:10000, ] + 0.1, seed = 1)
 })
+millions <- list(many[1:1e6, ], many[1e6 + 1:1e6, ] + 0.1)
 threads_row("pd_compare(), a million rows of 2 columns a side", function() {
-  pd_compare(many[1:1e6, ], many[1e6 + 1:1e6, ] + 0.1, seed = 1)
+  pd_compare(millions, seed = 1)
 })
 threads_row("kde_band(), 5,000 points", function() kde_band(clouds[[1]], seed = 1))
 threads_row("simulate_table(), 7 rows of 1,000 pairs", function() {
