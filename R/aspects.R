@@ -1,4 +1,4 @@
-# How groups differ: in position, in spread, or in shape (shape.R).
+# How groups differ: in position, in spread (spread.R), or in shape (shape.R).
 #
 # Position and spread are means and covariances, with outliers pulled in (robust.R). Each is tested
 # on permutations of the units (welch.R), in a way that allows for a difference in the other.
@@ -8,19 +8,12 @@
 framing_values <- 2^19
 framing_rows <- 10000
 
-# The products that a test of spread may hold, and the columns among which it takes them.
-most_aspect_values <- 2^23
-most_spread_columns <- 64L
-
 # A spread below this share of the distance between the centres is rounding error.
 no_spread_share <- 1e-12
 
 # This share of the largest variance is added to each, so that groups of equal rows still lie a
 # finite distance apart.
 variance_floor <- 1e-9
-
-# A group's share of two groups' variance. At this many digits, no spread at all is exactly 0.
-variance_digits <- 14
 
 # The rows as the tests of all three aspects take them.
 aspect_points <- function(cloud, design, settings) {
@@ -58,14 +51,18 @@ telling_rows <- function(design) {
   if (has_units(design) || has_strata(design)) seq_along(design$unit) else sample_rows(design, most)
 }
 
-# Takes out each stratum's own level, in an additive model with the groups, by backfitting.
+# Takes out each stratum's own level, in an additive model with the groups, by backfitting. A
+# matched set, with one row of each group, keeps it, as a paired subject does: that favours no
+# group, and two rows less their mean are mirror images, of one spread and shape.
 without_strata <- function(points, design) {
   stratum <- row_strata(design)
   group <- row_groups(design)
+  rows <- tabulate(group + design$groups * (stratum - 1L), design$groups * max(stratum))
+  unmatched <- (colSums(matrix(rows != 1L, design$groups)) > 0)[stratum]
   adjusted <- points
   for (turn in seq_len(most_steps)) {
     ungrouped <- points - fitted_by(adjusted, group, design$weights)
-    adjusted <- points - fitted_by(ungrouped, stratum, design$weights)
+    adjusted <- points - unmatched * fitted_by(ungrouped, stratum, design$weights)
   }
   adjusted
 }
@@ -140,61 +137,4 @@ centre_distance <- function(frames) {
 mean_covariance <- function(frames) {
   mean <- Reduce(`+`, frames$covariances) / length(frames$covariances)
   mean + diag(variance_floor * max(diag(mean), .Machine$double.eps), nrow(mean))
-}
-
-test_spread <- function(rows, frames, draws_for) {
-  columns <- seq_len(ncol(rows$points))
-  crossed <- min(length(columns), most_spread_columns)
-  pairs <- rbind(cbind(columns, columns), which(lower.tri(diag(crossed)), arr.ind = TRUE))
-  kept <- sample_rows(rows$design, most_aspect_values / nrow(pairs) / rows$design$groups)
-  if (length(kept) < nrow(rows$points)) rows <- clipped_rows(rows$points, rows$design, frames, kept)
-  residuals <- restore_freedom(rows$clipped, rows$design)
-  slopes <- centre_slopes(rows, residuals, frames)
-  # The products of each residual less its slope, but for a term that all the rows share.
-  means <- unit_means(residuals, rows$bundles)
-  part <- function(j, k) means[, j, drop = FALSE] * rep(slopes[cbind(j, k)], each = nrow(means))
-  products <- unit_means(residuals, rows$bundles, pairs) - part(pairs[, 1L], pairs[, 2L]) -
-    part(pairs[, 2L], pairs[, 1L])
-  list(effect = spread_ratio(frames, min(tabulate(rows$group))),
-       p.value = welch_test(products, rows$bundles, draws_for))
-}
-
-# Where more is clipped on one side, an error in the centre changes the spread, by these slopes.
-centre_slopes <- function(rows, residuals, frames) {
-  some <- spaced(seq_len(nrow(residuals)), framing_rows)
-  unclipped <- map_columns(take_rows(rows$points, some), frames$centres, group = rows$group[some])
-  free <- is_free(unclipped, frames$limits)
-  crossprod(free, take_rows(residuals, some)) / free_shares(colSums(free))
-}
-
-# Residuals about a group's own mean lack one degree of freedom, which sets its units apart from any
-# others once they are few or the columns many. So each group gets back a chance mean, made of all
-# the units' residuals.
-restore_freedom <- function(residuals, design) {
-  group <- row_groups(design)
-  means <- means_by(residuals, group, design$weights)
-  units <- if (has_units(design)) unit_means(residuals, design) else residuals
-  some <- spaced(seq_len(nrow(units)), judging_rows)
-  unit_group <- if (has_units(design)) design$group else group
-  units <- map_columns(take_rows(units, some), means, group = unit_group[some])
-  signs <- matrix(sample(c(-1, 1), nrow(units) * design$groups, TRUE), nrow(units))
-  freedom <- max(1, nrow(units) - design$groups)
-  chance <- crossprod(signs, units) / sqrt(freedom * tabulate(design$group))
-  map_columns(residuals, means - chance, group = group)
-}
-
-# The largest ratio of two groups' standard deviations: in any direction, or in any column if the
-# smallest group has so few `rows` that some direction would have a large ratio by chance.
-spread_ratio <- function(frames, rows) {
-  columns <- ncol(frames$scales)
-  needed <- if (columns > max_grid_columns) columns^2 * rows_per_direction else columns + 1L
-  if (is.null(frames$covariances) || rows < needed) {
-    return(max(1, apply(frames$scales, 2L, max) / apply(frames$scales, 2L, min), na.rm = TRUE))
-  }
-  max(1, utils::combn(frames$covariances, 2L, function(pair) {
-    white <- whitening(pair[[1L]] + pair[[2L]])
-    share <- eigen(crossprod(white, pair[[1L]] %*% white), TRUE, TRUE)$values
-    share <- clamp(round(share, variance_digits), 0:1)
-    if (any(white != 0)) sqrt(max(share / (1 - share), (1 - share) / share)) else 1
-  }))
 }

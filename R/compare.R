@@ -31,9 +31,11 @@
 #'
 #' Rows beyond three standard deviations are pulled in first, and an effect is `Inf` where it is
 #' measured against no spread at all. Each aspect has its own test, which is approximate, since it
-#' must allow for a difference in the others. Their p-values are not adjusted for being three. Shape
-#' is judged on a sample of about 2,000 rows a group, and needs five for each column. It leaves out
-#' a column that has two values or is mostly one, and is `NA` if no other remains.
+#' must allow for a difference in the others. Their p-values are not adjusted for being three. Spread
+#' gives up to three times too many false alarms for a dozen skewed rows, or for a few dozen with
+#' longer tails than the rest. Shape is judged on a sample of about 2,000 rows a group, and needs
+#' five for each column. It leaves out a column that has two values or is mostly one, and is `NA` if
+#' no other remains.
 #'
 #' @section Where:
 #' `regions` are places where a group has more than the rest; the chance of listing any false one is

@@ -33,8 +33,12 @@ unit_means <- function(values, design, pairs = NULL) {
 
 # The p-value for equal means of the columns of `values`, which has a row for each unit of a design,
 # best one from bundle_units(). `unlike` says that their covariances may well differ between the
-# groups.
-welch_test <- function(values, design, draws_for, unlike = FALSE) {
+# groups. Where the values are squares, their mean `size` for each unit adds a second statistic.
+#
+# The variance of squares grows as the square of their mean. So a small group that is wider hides
+# behind its own variance, and only a narrower one shows. The second statistic divides that growth
+# out, and has the opposite strength.
+welch_test <- function(values, design, draws_for, unlike = FALSE, size = NULL) {
   weights <- weights_by(design$unit, design$weights, length(design$group))
   if (has_strata(design)) values <- residuals_by(values, unit_strata(design), weights)
   values <- standardise(values)
@@ -47,8 +51,8 @@ welch_test <- function(values, design, draws_for, unlike = FALSE) {
     judged <- ncol(values) <= max_grid_columns && ncol(values) * units_per_feature <= smallest
     if (unlike && judged) values <- along_own_axes(values, design$group, weights)
   }
-  statistic <- list(kind = "welch", values = values, weights = weights / mean(weights),
-                    seconds = 3e-10 * length(values))
+  statistic <- list(kind = "welch", values = cbind(values, size), sized = !is.null(size),
+                    weights = weights / mean(weights), seconds = 3e-10 * length(values))
   result <- run_test(new_experiment(design, list(), list(welch = statistic)),
                      draws_for(design))$welch
   joint_p_value(cbind(result$sum, if (!few) result$max))

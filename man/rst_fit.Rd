@@ -52,8 +52,8 @@ The log pseudolikelihood is concave, and Newton's method finds its maximum. Each
 uses a Gauss-Legendre product rule whose panels end at the neighbours, and which is refined until
 two successive rules agree. The estimate is nearly always within 0.03 standard errors of the
 exact maximum. Time and memory are close to linear in the number of points, and a large fit uses
-threads. Outliers so remote that they set the bandwidth make a large fit about twice as slow.
-With a few hundred points or fewer it is five times as slow, and now and then far more.
+threads. Outliers so remote that they set the bandwidth make a fit two to five times as slow, and
+with a few hundred points or fewer now and then far more.
 
 A few points that lie within about a millionth of their spread from one line are the hard case.
 Their likelihood is almost flat out to huge thetas, so the fit is slower, can miss that bound

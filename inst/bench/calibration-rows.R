@@ -122,6 +122,7 @@ power_rows <- c(
   law_rows("paper aspects", paper_pairs, c(200, 200), 100, aspect_tests)
 )
 
+square <- plane(function(n) runif(n, -sqrt(3), sqrt(3)))
 thin <- function(n) blob(n) %*% diag(c(3, 0.3))
 spreads <- list(wider = list(blob, normal(2, 3)),
                 turned = list(thin, function(n) thin(n) %*% matrix(c(1, 1, -1, 1), 2) / sqrt(2)))
@@ -135,6 +136,12 @@ aspect_rows <- c(
   }), recursive = FALSE),
   law_rows("other aspect", spreads, c(20000, 25), 400, aspect_tests["position"]),
   law_rows("other aspect", shifts, c(20000, 25), 400, aspect_tests["spread"]),
+  law_rows("other aspect", shifts, c(12, 12), 400, aspect_tests["spread"]),
+  law_rows("other aspect", list(`uniform and normal` = list(square, moved(blob, 2))), c(500, 20),
+           400, aspect_tests["spread"]),
+  law_rows("unlike spreads", list(wider = list(blob, normal(2, 1.6)),
+                                  narrower = list(blob, normal(2, 1 / 1.6))),
+           c(500, 20), 100, aspect_tests["spread"]),
   law_rows("unlike shapes", unlike_shapes, c(200, 200), 100, list(shape = aspect_p("shape")),
            distort)
 )

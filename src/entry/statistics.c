@@ -63,7 +63,8 @@ static const pd_statistic *read_contrast(pd_work *work, const request *from) {
 
 static const pd_statistic *read_welch(pd_work *work, const request *from) {
   const pd_unit_table table = {(size_t)Rf_ncols(pd_field(from->list, "values")),
-                               doubles(from, "values"), doubles(from, "weights")};
+                               doubles(from, "values"), doubles(from, "weights"),
+                               whole(from, "sized") == TRUE};
   return pd_welch_statistic(work, &table);
 }
 

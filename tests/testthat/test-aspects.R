@@ -53,8 +53,8 @@ test_that("position and spread keep their level when the other differs and sizes
 })
 
 test_that("Welch's statistic is that of t.test(), and its sum over groups that of the twin", {
-  welch <- function(values, design, weights = rep(1, nrow(values))) {
-    statistic <- list(kind = "welch", values = values, weights = weights)
+  welch <- function(values, design, weights = rep(1, nrow(values)), sized = FALSE) {
+    statistic <- list(kind = "welch", values = values, weights = weights, sized = sized)
     observe(new_experiment(design, list(), list(welch = statistic)))$welch
   }
   for_each_simd(function() {
@@ -70,8 +70,11 @@ test_that("Welch's statistic is that of t.test(), and its sum over groups that o
       means <- c(tapply(w * x, group, sum) / tapply(w, group, sum))
       precision <- c((tapply(w, group, sum)^2 - tapply(w^2, group, sum)) /
                        tapply((w * (x - means[group]))^2, group, sum))
-      all.equal(c(welch(matrix(x), new_design(group), w)$sum),
-                sum(precision * (means - weighted.mean(means, precision))^2))
+      twin <- function(precision) sum(precision * (means - weighted.mean(means, precision))^2)
+      size <- rexp(40)
+      sizes <- c(tapply(w * size, group, sum) / tapply(w, group, sum))
+      all.equal(c(welch(cbind(x, size), new_design(group), w, sized = TRUE)$sum),
+                c(twin(precision), twin(precision * sizes^2)))
     }, cases = 10)
   })
 })
@@ -168,4 +171,15 @@ test_that("a sample that opens with the other group is still clipped about its o
   expect_equal(rows$design$level, 2:1)
   expect_equal(rows$clipped, points[-1, ] - rep_len(c(50, 0), 399), tolerance = 0.15,
                ignore_attr = TRUE)
+})
+
+test_that("matched pairs differ in spread alike, whether they are strata or subjects", {
+  set.seed(1)
+  shared <- normal_cloud(60)
+  clouds <- list(shared + 2 * normal_cloud(60), shared + normal_cloud(60))
+  by_strata <- pd_compare(clouds, permutations = 99, strata = rep(1:60, 2), seed = 1)$aspects
+  by_subject <- pd_compare(clouds, permutations = 99, subject = rep(1:60, 2), seed = 1)$aspects
+  expect_equal(by_strata$effect[1:2], by_subject$effect[1:2])
+  expect_gt(by_strata$effect[2], 1.4)
+  expect_lte(by_strata$p.value[2], 0.05)
 })

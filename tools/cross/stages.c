@@ -163,7 +163,7 @@ static void record_experiment(pd_work *work) {
   const pd_statistic *const statistics[KINDS] = {
       pd_contrast_statistic(work, linear[0], &run.design, &run.pool, &totals),
       pd_contrast_statistic(work, linear[1], &run.design, &run.pool, &totals),
-      pd_welch_statistic(work, &(pd_unit_table){2, values, weight}),
+      pd_welch_statistic(work, &(pd_unit_table){2, values, weight, false}),
       pd_deviation_statistic(work, pd_binned_support(work, &points, 0, &lattice, &filtration),
                              uniform_numbers(work, 31 * 31)),
       pd_extent_statistic(work, pd_binned_support(work, &points, 3, &lattice, &filtration), 2),
