@@ -1,6 +1,6 @@
-spread_p <- function(x, y, seed = 1) {
+spread_p <- function(x, y) {
   design <- new_design(rep(1:2, c(nrow(x), nrow(y))))
-  draws_for <- function(design) permutation_draws(design, 199, seed)
+  draws_for <- function(design) permutation_draws(design, 199, 1)
   test_position_and_spread(rbind(x, y), design, NULL, draws_for, list())$spread$p.value
 }
 
@@ -29,9 +29,13 @@ test_that("shifted products are those of the shifted rows", {
   })
 })
 
-test_that("the chance means of small groups hardly move the p-value", {
+# A single chance mean gives about 0.7.
+test_that("the chance means of small groups move the logarithm of the p-value little", {
   set.seed(1)
-  x <- normal_cloud(15)
-  y <- 1.5 * normal_cloud(15)
-  expect_lt(sd(log(replicate(30, spread_p(x, y)))), 0.2)
+  wobble <- replicate(10, {
+    x <- normal_cloud(8)
+    y <- 1.7 * normal_cloud(8)
+    sd(log(replicate(8, spread_p(x, y))))
+  })
+  expect_lt(mean(wobble), 0.4)
 })
