@@ -31,22 +31,11 @@
 #'
 #' Rows beyond three standard deviations are pulled in first, and an effect is `Inf` where it is
 #' measured against no spread at all. Each aspect has its own test, which is approximate, since it
-#' must allow for a difference in the others. Their p-values are not adjusted for being three. Spread
-#' gives up to three times too many false alarms for a dozen skewed rows, or for a few dozen with
-#' longer tails than the rest. Shape is judged on a sample of about 2,000 rows a group, and needs
-#' five for each column. It leaves out a column that has two values or is mostly one, and is `NA` if
-#' no other remains.
-#'
-#' @section Where:
-#' `regions` are places where a group has more than the rest; the chance of listing any false one is
-#' at most 5%. Their outlines come from the data, so their shares lean towards a difference.
-#'
-#' `features` are each group's peaks, rings and voids that are significant at any of several
-#' bandwidths: they outlive the range of the root density's error, at the 95% point of a bootstrap.
-#' `in_rest` is `FALSE` only if no other group has a like feature there, even a faint one, and the
-#' densities differ significantly at that place. So `TRUE` means that there is no evidence that the
-#' rest lack it. Features are sought among at most 30,000 rows a group, and need four rows, blocks
-#' or subjects.
+#' must allow for a difference in the others. Their p-values are not adjusted for being three.
+#' Spread gives up to three times too many false alarms for a dozen skewed rows, or for a few dozen
+#' with longer tails than the rest. Shape is judged on a sample of about 2,000 rows a group, and
+#' needs five for each column. It leaves out a column that has two values or is mostly one, and is
+#' `NA` if no other remains.
 #'
 #' @section Subjects and strata:
 #' A *subject* is the independent unit. One that lies within a group moves whole. One that spans
