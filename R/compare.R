@@ -37,6 +37,17 @@
 #' needs five for each column. It leaves out a column that has two values or is mostly one, and is
 #' `NA` if no other remains.
 #'
+#' @section Where:
+#' `regions` are places where a group has more than the rest; the chance of listing any false one is
+#' at most 5%. Their outlines come from the data, so their shares lean towards a difference.
+#'
+#' `features` are each group's peaks, rings and voids that are significant at any of several
+#' bandwidths: they outlive the range of the root density's error, at the 95% point of a bootstrap.
+#' `in_rest` is `FALSE` only if no other group has a like feature there, even a faint one, and the
+#' densities differ significantly at that place. So `TRUE` means that there is no evidence that the
+#' rest lack it. Features are sought among at most 30,000 rows a group, and need four rows, blocks
+#' or subjects.
+#'
 #' @section Subjects and strata:
 #' A *subject* is the independent unit. One that lies within a group moves whole. One that spans
 #' groups is paired, and its labels move only within it. A design may have both. Each subject counts
