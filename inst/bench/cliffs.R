@@ -87,15 +87,11 @@ if (length(untimed)) message("No job times ", toString(untimed), ".")
 # Seconds: Inf past the limit, and NA for a refusal.
 time_job <- function(job, draw, n) {
   set.seed(n)
-  on.exit(setTimeLimit())
   tryCatch({
     given <- job$make(draw, n)
-    setTimeLimit(elapsed = limit)
-    seconds_of(function() suppressWarnings(suppressMessages(do.call(job$export, given))), 0.1)
-  }, error = function(e) {
-    if (grepl("time limit", conditionMessage(e))) Inf else
-      if (inherits(e, "pdcompare_error")) NA else stop(e)
-  })
+    seconds_within(limit, function() suppressWarnings(suppressMessages(do.call(job$export, given))),
+                   0.1)
+  }, pdcompare_error = function(e) NA)
 }
 
 describe_ratios <- function(awkward, clean) {

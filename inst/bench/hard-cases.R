@@ -7,11 +7,7 @@ limit <- 30
 
 hard_row <- function(input, job, awkward, clean, twin) {
   seconds <- seconds_of(function() suppressWarnings(job(awkward)))
-  on.exit(setTimeLimit())
-  setTimeLimit(elapsed = limit)
-  theirs <- tryCatch(seconds_of(function() job(clean)), error = function(e) {
-    if (grepl("time limit", conditionMessage(e))) Inf else stop(e)
-  })
+  theirs <- seconds_within(limit, function() job(clean))
   report("Hard case", input, seconds, paste0(if (theirs > limit) "> ", twin), min(theirs, limit))
 }
 

@@ -21,6 +21,15 @@ seconds_of <- function(job, budget = 0.4) {
   stats::median(replicate(7, time_calls(calls)))
 }
 
+# The same, or Inf if it is stopped after `limit` seconds.
+seconds_within <- function(limit, job, ...) {
+  on.exit(setTimeLimit())
+  setTimeLimit(elapsed = limit)
+  tryCatch(seconds_of(job, ...), error = function(e) {
+    if (grepl("time limit", conditionMessage(e))) Inf else stop(e)
+  })
+}
+
 best_of <- function(job, runs) min(replicate(runs, system.time(job())[["elapsed"]]))
 
 # The seconds of the widest vector code, and of the portable code of Windows and Apple silicon.
