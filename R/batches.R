@@ -3,23 +3,14 @@
 
 # Calls `run(items, ...)` on consecutive runs of `seq_len(count)` and returns the results as a
 # list, in order. `run` is a function of this package, and `...` holds all of its data. `seconds`
-# is a rough time for one item on one thread; it sets only the size of the chunks. Without
-# workers, the first chunk is also given any `meanwhile` (see alongside()). That function may show a
-# progress bar of its own, so this one starts after it.
-run_batches <- function(count, run, ..., seconds, label, meanwhile = NULL) {
-  items <- seq_len(count)
-  first <- NULL
-  if (!is.null(meanwhile) && !uses_workers()) {
-    taken <- split_items(items, seconds)[[1L]]
-    first <- list(run(taken, ..., meanwhile = meanwhile))
-    items <- items[-taken]
+# is a rough time for one item on one thread; it sets only the size of the chunks.
+run_batches <- function(count, run, ..., seconds, label) {
+  if (count * seconds < 0.05) {
+    return(list(run(seq_len(count), ...)))
   }
-  if (length(items) * seconds < 0.05) {
-    return(c(first, if (length(items) || is.null(first)) list(run(items, ...))))
-  }
-  c(first, with_progress_bar(length(items), label, function(advance) {
-    map_chunks(split_items(items, seconds), run, ..., advance = advance)
-  }))
+  with_progress_bar(count, label, function(advance) {
+    map_chunks(split_items(seq_len(count), seconds), run, ..., advance = advance)
+  })
 }
 
 # Chunks of about half a second that keep every thread and every worker busy.

@@ -1,29 +1,109 @@
-# Which columns carry the difference: for each, its largest standardised contrast of a mean, a
-# variance, a correlation with another column or a wave, against the largest of each permutation.
-test_columns <- function(moments, results, overall) {
-  contrasts <- column_contrasts(moments$supports, results)
-  z <- contrasts$z
-  null <- pmax.int(row_maxima(results$columns$max), row_maxima(results$waves$max))
-  p <- if (is.na(overall)) NA_real_ + z else contrast_p_values(z, null, overall)
-  first_of_each_column <- function(...) {
-    sorted <- order(contrasts$column, ...)
-    sorted[!duplicated(contrasts$column[sorted])]
-  }
-  strongest <- first_of_each_column(-z)
-  # A wave follows a shift too, so it names the column's difference only where no moment does.
-  by_moment <- contrasts$by != "shape" & (is.na(p) | p <= listing_level)
-  list(z = z[strongest], by = contrasts$by[first_of_each_column(!by_moment, -z)],
-       p.adjusted = p[strongest])
+# Which columns differ, in what, and by how much.
+
+# The overall test's statistics that are maxima over single columns.
+column_statistics <- c("column_mean", "column_variance", "slice", "column_wave")
+
+# The largest of `values` for each of `count` columns, or 0. A value for a pair counts for both.
+column_maxima <- function(values, column, count) {
+  values <- rep_len(values, length(column))
+  sorted <- order(values)
+  replace(numeric(count), column[sorted], values[sorted])
 }
 
-# Each contrast's `column`, what it compares that `by`, and its largest `z` of any group. A moment
-# is listed under both of its columns.
-column_contrasts <- function(supports, results) {
-  moments <- supports$columns
-  kinds <- c(linear = "mean", square = "variance", product = "correlation")
-  waves <- (supports$waves$first - 1L) %% ncol(moments$values) + 1L
-  largest <- function(result) row_maxima(abs(result$z))
-  list(column = c(moments$first, moments$second, waves),
-       by = c(rep(unname(kinds[as.character(moments$family)]), 2L), rep("shape", length(waves))),
-       z = c(rep(largest(results$columns), 2L), largest(results$waves)))
+# A statistic's squared contrast at each node, and its maximum in each permutation, over the 95%
+# point of those maxima. That puts the statistics on one scale.
+scaled_contrasts <- function(statistic) {
+  scale <- max(column_quantiles(matrix(statistic$values), 1 - listing_level), least_variance_share)
+  list(nodes = row_maxima(statistic$z^2) / scale, null = statistic$values / scale)
+}
+
+# How strongly each of `count` columns differs by itself, on that scale.
+column_strengths <- function(whether, count) {
+  found <- whether$found[names(whether$found) %in% column_statistics]
+  do.call(pmax.int, lapply(unname(found), function(statistic) {
+    column_maxima(scaled_contrasts(statistic)$nodes, statistic$column, count)
+  }))
+}
+
+# A list with the columns of the table, in which groups and columns are numbers.
+explain_columns <- function(pool, whether, spread) {
+  count <- ncol(pool$cloud$points)
+  means <- column_differences(pool$cloud, pool$design)
+  tested <- test_columns(whether, spread, count)
+  differs <- !is.na(tested$p) & tested$p <= listing_level
+  numeric <- is_numeric_column(pool$cloud)
+  # A kind of difference is named only if its own test finds it.
+  by_mean <- differs & means$p <= listing_level / count
+  at <- match(seq_len(count), spread$columns)
+  by_variance <- differs & seq_len(count) %in% spread$columns[spread$variances$p <= listing_level]
+  by <- ifelse(by_mean, ifelse(numeric, "mean", "share"),
+               ifelse(by_variance, "variance", ifelse(is.na(tested$partner), "distribution", "correlation")))
+  c(list(column = seq_len(count), by = replace(by, !differs, NA)), means[names(means) != "p"],
+    list(z = tested$z, p.adjusted = tested$p,
+         varies = ifelse(by_variance, pool$design$level[spread$variances$group[at]], NA),
+         wider = ifelse(by_variance, spread$variances$z[at] > 0, NA),
+         partner = tested$partner, correlated = pool$design$level[tested$correlated]))
+}
+
+# Max-T over the columns and their statistics. A change in one column moves its products with the
+# others too, so a pair counts only if the test of spread also finds its correlation changed.
+test_columns <- function(whether, spread, count) {
+  single <- whether$found[names(whether$found) %in% column_statistics]
+  paired <- whether$found$column_correlation
+  z <- do.call(pmax.int, lapply(unname(single), function(statistic) {
+    column_maxima(row_maxima(abs(statistic$z)), statistic$column, count)
+  }))
+  found <- list(z = z, p = rep(NA_real_, count), partner = rep(NA_integer_, count),
+                correlated = rep(NA_integer_, count))
+  if (is.na(whether$p.value)) {
+    return(found)
+  }
+  nulls <- lapply(c(unname(single), if (!is.null(paired)) list(paired)), function(one) scaled_contrasts(one)$null)
+  null <- sort.int(do.call(pmax.int, nulls))
+  found$p <- c(tail_shares(column_strengths(whether, count), null))
+  if (!is.null(paired) && !is.null(spread$correlations)) {
+    key <- function(pairs) pairs[, 1L] + count * pairs[, 2L]
+    at <- match(key(spread$pairs), key(paired$column))
+    p <- pmax(tail_shares(scaled_contrasts(paired)$nodes, null)[at], spread$correlations$p)
+    for (i in rev(intersect(order(p, -abs(spread$correlations$z)), which(p <= listing_level)))) {
+      pair <- spread$pairs[i, ]
+      found$p[pair] <- pmin(found$p[pair], p[i])
+      found$z[pair] <- pmax(found$z[pair], abs(paired$z[at[i], ]))
+      found$partner[pair] <- rev(pair)
+      found$correlated[pair] <- spread$correlations$group[i]
+    }
+  }
+  found$p <- pmax(found$p, whether$p.value)
+  if (whether$p.value > listing_level) found[c("partner", "correlated")] <- list(rep(NA_integer_, count))
+  found
+}
+
+# For each column, the `group` that is most clearly higher than the rest, in its mean or in the share
+# of one `level`, with that `estimate`, its interval and its `p`. The last two allow for the choice
+# of the group and the level, by Bonferroni's method.
+column_differences <- function(cloud, design) {
+  wide <- indicator_columns(cloud, is.factor)
+  units <- design_of_units(design)
+  values <- unit_means(unit_range(wide), design)
+  tail <- listing_level / design$groups / tabulate(wide$column)[wide$column]
+  found <- lapply(if (design$groups == 2L) 1L else seq_len(design$groups), mean_difference,
+                  values = values, units = units)
+  if (design$groups == 2L) found[[2L]] <- replace(found[[1L]], "estimate", list(-found[[1L]]$estimate))
+  # In the order of the user's groups, so that the first of them takes a tie.
+  found <- found[order(design$level)]
+  of_groups <- function(f, ...) matrix(vapply(found, f, tail, ...), length(tail))
+  log_p <- of_groups(difference_log_p)
+  estimates <- of_groups(`[[`, "estimate")
+  ranked <- order(wide$column[row(log_p)], !(estimates >= 0), log_p, -estimates)
+  best <- ranked[!duplicated(wide$column[row(log_p)][ranked])]
+  node <- row(log_p)[best]
+  span <- column_spans(wide)[node]
+  estimate <- estimates[best] * span
+  margin <- of_groups(difference_margin, tail)[best] * span
+  ends <- lapply(c(-1, 1), function(side) {
+    end <- estimate + side * margin
+    ifelse(is_numeric_column(cloud), end, clamp(end, c(-1, 1)))
+  })
+  list(level = wide$level[node], group = col(log_p)[best], estimate = estimate, conf.low = ends[[1L]],
+       conf.high = ends[[2L]], p = exp(log_p[best]) * listing_level / tail[node])
 }

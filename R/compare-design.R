@@ -1,74 +1,143 @@
 # From the groups' clouds and what the user declared to the pool and the design of a comparison.
 
-max_groups <- 100L
-
-# Returns the pooled `cloud` in canonical order, its `design`, each row's `source` among the pooled
-# rows of `clouds`, the summary `block`, the counts `subjects`, and any `reason` against a test.
-# If rows were set aside, `whole` has the first three with those rows in.
-# `subject` and `strata` are NULL or have a value for each of those rows. It draws random numbers.
-arrange_pool <- function(clouds, subject, strata, block, call) {
-  cloud <- pool_clouds(clouds)
-  group <- rep.int(seq_along(clouds), cloud$sizes)
-  arranged <- arrange_subjects(group, subject, strata, call)
-  has_subjects <- !is.null(subject)
-  blocks <- pool_blocks(clouds, arranged$stratum, block, has_subjects, call)
-  unit <- if (has_subjects) arranged$unit else stratified_blocks(blocks, arranged$stratum)
-  weighed <- comparable_weights(cloud$weights, group, arranged$stratum, arranged$unit)
-  if (!is.null(weighed)) cloud$weights <- weighed$weights
-  source <- canonical_order(cloud)
-  design <- new_design(group[source], unit[source], arranged$stratum[source], cloud$weights[source])
-  pool <- list(cloud = cloud_rows(cloud, source), source = source, design = design)
-  if (has_subjects) pool <- balance_subjects(pool)
-  thinned <- length(source) - length(pool$source)
-  c(pool, list(
-    block = summarise_blocks(blocks), few_blocks = blocks$reason, reason = weighed$reason,
-    strata = length(unique(strata)),
-    subjects = if (has_subjects) c(arranged[c("nested", "paired")], thinned = thinned)
-  ))
-}
-
-# As choose_blocks(). Subjects declare the design, so their rows are in no blocks.
-pool_blocks <- function(clouds, stratum, block, has_subjects, call) {
-  if (has_subjects && !is.null(block)) {
-    pd_abort("Give {.arg subject} or {.arg block}, not both: a subject's rows already move \\
-              together.", call = call)
+# Returns the pooled `cloud` of the `columns` that vary, in canonical order; its `design`; each row's
+# `source` among the groups' rows; the summary `block`; any `reason` against a test; and `about`,
+# which a result keeps. In the design each subject counts once, and `balanced` lists the rows that
+# the overall test may use, unless that is all of them.
+arrange_pool <- function(groups, dots, call) {
+  cloud <- pool_clouds(groups$clouds)
+  columns <- compared_columns(cloud, has_given_grid(dots), call)
+  group <- rep.int(seq_along(groups$clouds), cloud$sizes)
+  subject <- if (!is.null(groups$subject)) as_codes(groups$subject)
+  strata <- if (!is.null(groups$strata)) as_codes(groups$strata)
+  arranged <- arrange_subjects(group, groups$subject, strata, call)
+  blocks <- pool_blocks(groups, strata, call)
+  unit <- if (is.null(subject)) block_units(blocks) else arranged$unit
+  if (!is.null(groups$covariates)) {
+    sets <- match_rows(groups, group, strata, unit, arranged, blocks, call)
+    arranged$stratum <- arrange_subjects(group, subject, sets, call)$stratum
   }
-  if (has_subjects) block <- 1L
-  if (is.null(block) && !is.null(stratum)) clouds <- less_strata(clouds, stratum)
-  choose_blocks(clouds, block, call)
+  weighed <- comparable_weights(cloud$weights, group, arranged$stratum, arranged$unit)
+  source <- canonical_order(cloud)
+  design <- new_design(group[source], unit[source], arranged$stratum[source], weighed$weights[source])
+  # Within strata, blocks differ in size as subjects do.
+  like_subjects <- !is.null(subject) || has_units(design) && has_strata(design)
+  list(
+    cloud = cloud_columns(cloud_rows(cloud, source), columns), columns = columns, source = source,
+    design = if (like_subjects) count_units_once(design) else design,
+    balanced = if (like_subjects && unit_sizes_follow_groups(design)) seeded(1L, match_unit_sizes(design)),
+    block = summarise_blocks(blocks), few_blocks = blocks$reason, reason = weighed$reason,
+    about = list(
+      subjects = if (!is.null(subject)) arranged[c("nested", "paired")], strata = max(0L, strata),
+      adjust = unique(names(groups$covariates)), shared_blocks = isTRUE(blocks$shared),
+      few_blocks = !is.null(blocks$reason)
+    )
+  )
 }
 
-# As block_units(), with each block divided where it spans strata.
-stratified_blocks <- function(blocks, stratum) {
-  unit <- block_units(blocks)
-  if (is.null(unit) || is.null(stratum)) unit else pair_codes(unit, stratum)
+# A grid that the user asked for keeps the constant columns.
+compared_columns <- function(cloud, all, call) {
+  spans <- cloud$ranges[2L, ] - cloud$ranges[1L, ]
+  if (!all(is.finite(spans))) {
+    pd_abort("Column {column_label(cloud$names, which.max(spans))} spans more than a double holds; \\
+              rescale it.", call = call)
+  }
+  if (!all && !any(spans > 0)) {
+    pd_abort("All the rows are identical, so there is nothing to compare.", call = call)
+  }
+  which(spans > 0 | all)
 }
 
-# Rows that are stacked by their strata are not serially dependent for that.
-less_strata <- function(clouds, stratum) {
-  Map(function(cloud, own) {
-    cloud$points <- residuals_by(cloud$points, as_codes(own))
-    cloud
-  }, clouds, split_by_cloud(stratum, clouds))
+# As choose_blocks(). Subjects declare the design, so their rows are in no blocks. Rows that are in
+# the order of a covariate are sorted, not dependent, so the check sees the covariates too.
+pool_blocks <- function(groups, strata, call) {
+  clouds <- groups$clouds
+  if (!is.null(groups$subject)) {
+    if (!is.null(groups$block)) {
+      pd_abort("Give {.arg subject} or {.arg block}, not both: a subject's rows already move \\
+                together.", call = call)
+    }
+    return(choose_blocks(clouds, 1L, call))
+  }
+  if (!is.null(groups$covariates) && is.null(groups$block)) {
+    keys <- data.matrix(groups$covariates) + 0
+    clouds <- Map(function(cloud, rows) {
+      cloud$points <- cbind(cloud$points, take_rows(keys, rows))
+      replace(cloud, "ranges", list(.Call(C_column_ranges, cloud$points)))
+    }, clouds, split_by_cloud(seq_len(nrow(keys)), clouds))
+  }
+  choose_blocks(clouds, groups$block, call, if (!is.null(strata)) split_by_cloud(strata, clouds))
+}
+
+# The matched set of each row. A paired subject is its own match already. Blocks that are too few
+# for a test are too few to match.
+match_rows <- function(groups, group, strata, unit, arranged, blocks, call) {
+  if (arranged$paired > 0L) {
+    pd_abort(c("{.arg adjust} matches whole subjects, but some subjects span the groups.",
+               i = "Such a subject is compared with itself, so leave out {.arg adjust}."),
+             call = call)
+  }
+  matched_strata(groups$covariates, group, strata, if (is.null(blocks$reason)) unit, call,
+                 groups$labels)
+}
+
+count_units_once <- function(design) {
+  if (has_units(design) || !is.null(design$weights)) {
+    design$weights <- row_weights(design) / weights_by(design$unit, design$weights)[design$unit]
+  }
+  design
+}
+
+# The noise of a unit's density goes with 1 / rows, so this compares the groups' means of that. The
+# permutations have a fixed seed, so that the design depends on the data alone.
+unit_sizes_follow_groups <- function(design) {
+  counts <- tabulate(design$unit)
+  if (all(counts == counts[1L])) {
+    return(FALSE)
+  }
+  units <- replace(design_of_units(design), "weights", list(NULL))
+  test_means(matrix(1 / counts), units, list(permutations = 999L, seed = 1L)) <= balanced_sizes_level
+}
+
+# Matches the groups' counts by rank within each stratum: the median subject of every group keeps as
+# many rows as the smallest median subject has, and so on. Returns the rows that are kept, which are
+# chosen at random.
+match_unit_sizes <- function(design) {
+  counts <- tabulate(design$unit)
+  stratum <- unit_strata(design)
+  sizes <- stratum_counts(design)
+  part <- unit_parts(design)
+  sorted <- row_order(cbind(counts, part))
+  before <- cumsum(sizes) - sizes
+  place <- (row_order(sorted) - before[part] - 0.5) / sizes[part]
+  allowed <- counts
+  for (g in seq_len(design$groups)) {
+    other <- stratum + nrow(sizes) * (g - 1L)
+    held <- sizes[other] > 0L
+    rival <- sorted[(before[other] + ceiling(place * sizes[other]))[held]]
+    allowed[held] <- pmin.int(allowed[held], counts[rival])
+  }
+  shuffled <- row_order(design$unit, uniforms(length(design$unit)))
+  which(replace(logical(length(shuffled)), shuffled, sequence(counts) <= rep.int(allowed, counts)))
 }
 
 # The same rows, each a unit of its own.
-independent_design <- function(design) {
-  new_design(row_levels(design), NULL, declared_strata(design), design$weights)
+independent_design <- function(pool) {
+  new_design(row_levels(pool$design), NULL, declared_strata(pool$design), pool$cloud$weights)
 }
 
 # Why no p-value could reach 0.05, or NULL.
-too_few_labellings <- function(design, pool) {
+too_few_labellings <- function(design, about) {
   if (can_reject(design)) {
     return(NULL)
   }
-  subjects <- pool$subjects
-  units <- if (!is.null(subjects)) "subjects" else if (has_units(design)) "blocks" else "points"
+  subjects <- about$subjects
+  units <- if (!is.null(subjects)) "subjects" else if (has_units(design)) "blocks" else "rows"
   counts <- tabulate(design$level[design$group])
   if (isTRUE(subjects$paired > 0L)) counts <- subjects$nested + subjects$paired
   paste0(sprintf("%s %s can be split in only %s", and_list(with_commas(counts)), units,
                  count_of(count_labellings(design), "way")),
-         if (pool$strata > 0L) " within their strata", ", so no p-value could reach 0.05.",
+         if (about$strata > 0L) " within their strata", ", so no p-value could reach 0.05.",
          if (units == "subjects" && all(tabulate(design$group) == 1L)) {
            " With one subject a group, the groups cannot be told from the subjects."
          })

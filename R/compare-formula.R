@@ -1,26 +1,44 @@
 # Reads a formula and its data into the groups of compare-input.R.
 
 # `quoted` holds the quosures of `subject`, `strata`, `block`, `weights` and `subset`. The result
-# has `block` too.
-read_formula <- function(formula, data, quoted, call) {
-  if (length(formula) != 3L || is_formula_operator(formula[[3L]])) {
-    pd_abort(c(
-      "The formula must have the columns on its left and one grouping variable on its right.",
-      i = "For instance: {.code cbind(u, v) ~ group}, or {.code . ~ group}.",
-      i = "Cross two factors with {.fn interaction}, or give the second as {.arg strata} or \\
-           {.arg subject}."
-    ), call = call)
-  }
+# also has the `rows` of `data` that the pooled rows came from, and the count of those `ungrouped`.
+read_formula <- function(formula, data, quoted, adjust, call) {
+  if (length(formula) != 3L) abort_formula_shape(call)
   data <- read_data(data, call)
   group <- rlang::new_quosure(formula[[3L]], environment(formula))
   quoted <- lapply(c(list(group = group), quoted), column_quosure, data)
-  given <- Map(evaluate_in, quoted, list(data), names(quoted), list(call))
+  given <- Map(read_variable, quoted, list(data), names(quoted), list(call))
   used <- unlist(lapply(quoted[names(quoted) != "subset"], all.vars))
-  values <- read_response(formula[[2L]], data, used, environment(formula), call)
-  reader <- if (is_cloud_list(values)) group_replicates else group_rows
-  groups <- reader(values, given, call)
+  used <- c(used, if (is.data.frame(adjust)) names(adjust) else all.vars(adjust))
+  response <- read_response(formula[[2L]], data, used, environment(formula), call)
+  count <- if (is_cloud_list(response)) length(response) else row_count(response)
+  given$adjust <- read_adjust(adjust, data, count, call)
+  for (arg in c("group", "subject", "strata")) {
+    if (arg == "group" || !is.null(given[[arg]])) check_row_vector(given[[arg]], count, arg, call)
+  }
+  rows <- chosen_rows(given$subset, count, call)
+  terms <- attr(response, "expressions")
+  if (!is.null(given$subset)) {
+    response <- take_observations(response, rows)
+    given <- lapply(given, function(x) if (NROW(x) == count) take_observations(x, rows) else x)
+  }
+  reader <- if (is_cloud_list(response)) group_replicates else group_rows
+  groups <- reader(response, known_groups(given), given, call)
   groups$labels <- level_labels(groups$labels, rlang::quo_get_expr(quoted$group))
-  c(groups, list(block = given$block))
+  groups$rows <- rows[groups$rows]
+  groups$terms <- terms
+  groups$ungrouped <- sum(is.na(given$group))
+  groups$missing <- c(groups$missing, names(Filter(anyNA, c(given$adjust, given[c("subject", "strata", "weights")]))))
+  groups
+}
+
+abort_formula_shape <- function(call) {
+  pd_abort(c(
+    "The formula must have the columns on its left and one grouping variable on its right.",
+    i = "For instance: {.code cbind(u, v) ~ group}, or {.code . ~ group}.",
+    i = "Cross two factors with {.fn interaction}, or give the second as {.arg strata}, \\
+         {.arg subject} or {.arg adjust}."
+  ), call = call)
 }
 
 # "TRUE has a peak" and "1 has a peak" are no sentences, so such levels get their variable's name.
@@ -35,8 +53,6 @@ level_labels <- function(levels, term) {
     ifelse(nzchar(levels), levels, paste("blank", name))
   }
 }
-
-is_formula_operator <- function(term) rlang::is_call(term, c("+", "*", ":", "|", "/"), n = 2L)
 
 read_data <- function(data, call) {
   if (is.matrix(data)) data <- as.data.frame(data)
@@ -58,14 +74,46 @@ column_quosure <- function(quosure, data) {
   rlang::quo_set_expr(quosure, expression)
 }
 
-evaluate_in <- function(quosure, data, arg, call) {
-  withCallingHandlers(
-    eval(rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure)),
-    error = function(e) {
-      pd_abort("{.code {rlang::as_label(quosure)}}, the {arg}, could not be found or computed.",
-               parent = e, call = call)
+# Labels are read as the terms of a model are, so `a + b` never adds them. Strata may cross or nest
+# any variables. Subjects and blocks must be one term, such as `a:b`, and groups one variable.
+read_variable <- function(quosure, data, arg, call) {
+  expression <- rlang::quo_get_expr(quosure)
+  if (arg %in% c("weights", "subset") || !is_model_term(expression)) {
+    value <- evaluate_in(quosure, data, arg, call)
+    if (!rlang::is_formula(value, lhs = FALSE)) {
+      return(value)
     }
-  )
+    return(read_variable(rlang::as_quosure(value), data, arg, call))
+  }
+  if (arg == "group") abort_formula_shape(call)
+  model <- rlang::new_formula(NULL, expression, rlang::quo_get_env(quosure))
+  frame <- evaluate_in(quosure, data, arg, call, stats::model.frame(model, data, na.action = NULL))
+  if (arg != "strata" && length(labels(stats::terms(frame))) > 1L) {
+    pd_abort(c(
+      "{.arg {arg}} must name one level of units, not {.code {deparse1(expression)}}.",
+      i = "Give the outermost level that is independent. If its labels are reused within another \\
+           variable, join the two as in {.code site:id}."
+    ), call = call)
+  }
+  codes <- Reduce(pair_codes, lapply(frame, function(x) as_codes(as.character(x))))
+  replace(codes, Reduce(`|`, lapply(frame, is.na)), NA)
+}
+
+# An operator between variables. With a number on either side, as in `1:10`, it is plain R code.
+is_model_term <- function(expression) {
+  while (rlang::is_call(expression, "(")) expression <- expression[[2L]]
+  rlang::is_call(expression, c("+", "*", ":", "/", "-", "|"), n = 2L) &&
+    all(vapply(as.list(expression)[-1L], function(side) {
+      is.language(side) && !rlang::is_call(side, c("<", ">", "<=", ">=", "==", "!="))
+    }, NA))
+}
+
+evaluate_in <- function(quosure, data, arg, call,
+                        code = eval(rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure))) {
+  withCallingHandlers(code, error = function(e) {
+    pd_abort("{.code {rlang::as_label(quosure)}}, the {arg}, could not be found or computed.",
+             parent = e, call = call)
+  })
 }
 
 # The arguments of cbind() are taken one by one, since cbind() would turn a factor into its codes.
@@ -81,12 +129,13 @@ read_response <- function(term, data, used, env, call) {
   columns <- lapply(terms, function(one) {
     evaluate_in(rlang::new_quosure(one, env), data, "response", call)
   })
+  for (column in columns) check_not_coordinates(column, "formula", call)
   if (length(columns) == 1L && (is.list(columns[[1L]]) || is.matrix(columns[[1L]]))) {
     return(columns[[1L]])
   }
-  given <- rlang::names2(terms)
-  names(columns) <- ifelse(nzchar(given), given, vapply(terms, term_name, ""))
-  column_frame(columns, call)
+  named <- nzchar(rlang::names2(terms))
+  names(columns) <- ifelse(named, names(terms), vapply(terms, term_name, ""))
+  structure(column_frame(columns, call), expressions = stats::setNames(terms, names(columns))[!named])
 }
 
 term_name <- function(term) if (is.name(term)) as.character(term) else deparse1(term)
@@ -103,6 +152,7 @@ other_columns <- function(data, used, call) {
 
 column_frame <- function(columns, call) {
   columns <- unlist(lapply(seq_along(columns), function(j) {
+    check_not_coordinates(columns[[j]], "data", call)
     if (is.matrix(columns[[j]])) as.list(as.data.frame(columns[[j]])) else columns[j]
   }), recursive = FALSE)
   if (length(unique(lengths(columns))) != 1L) {
@@ -111,10 +161,10 @@ column_frame <- function(columns, call) {
   structure(columns, class = "data.frame", row.names = .set_row_names(length(columns[[1L]])))
 }
 
-# Whether `subset` holds each of `count` rows. Its indices are all positive or all negative.
+# The rows that `subset` chooses, in its order and with its repeats, as in model.frame().
 chosen_rows <- function(subset, count, call) {
   if (is.null(subset)) {
-    return(rep(TRUE, count))
+    return(seq_len(count))
   }
   if (is.logical(subset)) {
     check_row_vector(subset, count, "subset", call)
@@ -123,53 +173,73 @@ chosen_rows <- function(subset, count, call) {
     ends <- if (excludes) c(-count, -1L) else c(1L, count)
     check_whole(subset, ends[1L], ends[2L], NULL, call = call)
   }
-  seq_len(count) %in% seq_len(count)[subset]
+  rows <- stats::na.omit(seq_len(count)[subset])
+  if (!length(rows)) pd_abort("{.arg subset} chooses no row.", call = call)
+  c(rows)
 }
 
-# For each of `count` rows: whether the subset has `chosen` it, and its `group`, a factor that is NA
-# unless it was chosen and its group, subject and stratum are known.
-known_groups <- function(given, count, call) {
-  for (arg in c("group", "subject", "strata")) {
-    if (arg == "group" || !is.null(given[[arg]])) check_row_vector(given[[arg]], count, arg, call)
+take_observations <- function(x, rows) {
+  if (inherits(x, "ppp")) take_pattern(x, rows) else
+    if (length(dim(x)) == 2L) x[rows, , drop = FALSE] else x[rows]
+}
+
+# The group of each row, or NA if that or its subject, stratum or any covariate is missing.
+known_groups <- function(given) {
+  group <- given$group
+  for (values in c(given[c("group", "subject", "strata")], given$adjust)) group[is.na(values)] <- NA
+  group
+}
+
+# The groups of the rows that are `used`, as a factor. They are counted first, since a measurement
+# on the right of the formula would make a great many.
+group_factor <- function(group, used, call) {
+  count <- length(unique(group[used]))
+  if (count > max(2L, sum(used) / 2) && is.numeric(unclass(group)) && !is.factor(group)) {
+    pd_abort(c(
+      "The right of the formula has {with_commas(count)} values in {count_of(sum(used), 'row')}, \\
+       so it is a measurement and not a grouping.",
+      i = "Put the measurements on the left, or make groups with {.fn cut}. For the effect of a \\
+           measured predictor, use a regression or {.fn vegan::adonis2}."
+    ), if (count > max_groups) "pdcompare_limit_error", call = call)
   }
-  chosen <- chosen_rows(given$subset, count, call)
-  group <- replace(factor(given$group), !chosen, NA)
-  for (values in given[c("group", "subject", "strata")]) group[is.na(values)] <- NA
-  list(chosen = chosen, group = group, ungrouped = sum(chosen & is.na(given$group)))
+  check_group_count(count, call)
+  factor(replace(group, !used, NA))
 }
 
 # As in kruskal.test(), a row with any missing value is left out, and so is a level with no rows.
-group_rows <- function(values, given, call) {
-  whole <- read_points(values, given$weights, "data", call)
-  known <- known_groups(given, whole$rows, call)
-  group <- known$group
-  kept <- group[kept_rows(whole)]
-  names <- levels(droplevels(kept))
-  empty <- if (is.null(given$weights)) FALSE else given$weights %in% 0
-  lost <- table(factor(given$group)[known$chosen & (!kept_rows(whole) & !empty | is.na(group))])
-  clouds <- lapply(names, function(name) {
-    replace(keep_points(whole, kept %in% name), "incomplete", lost[[match(name, names(lost))]])
+group_rows <- function(response, group, given, call) {
+  arg <- if (is.null(given$subset)) "data" else "data[subset, ]"
+  whole <- read_mixed_clouds(list(response), list(given$weights), arg, call)[[1L]]
+  complete <- kept_rows(whole)
+  group <- group_factor(group, complete & !is.na(group), call)
+  weightless <- if (is.null(given$weights)) FALSE else given$weights %in% 0
+  lost <- table(factor(given$group[is.na(group) & !weightless], levels(group)))
+  code <- as.integer(group)[complete]
+  clouds <- lapply(seq_along(lost), function(g) {
+    replace(keep_points(whole, code %in% g), "incomplete", lost[[g]])
   })
-  groups <- new_groups(clouds, names, names, names, given$subject, given$strata, call)
-  c(groups, known["ungrouped"])
+  groups <- new_groups(clouds, levels(group), levels(group), levels(group), given, call)
+  c(groups, list(rows = unlist(lapply(groups$clouds, function(own) which(kept_rows(own))), use.names = FALSE)))
 }
 
 # Each row of the data holds a whole cloud, which is a subject unless `subject` says otherwise.
-group_replicates <- function(values, given, call) {
-  found <- known_groups(given, length(values), call)
-  group <- found$group
+group_replicates <- function(response, group, given, call) {
   known <- which(!is.na(group))
+  group <- group_factor(group, !is.na(group), call)
   known <- known[order(group[known])]
-  group <- droplevels(group[known])
   args <- sprintf("data[%d, ]", known)
-  parts <- common_window(read_clouds(values[known], given$weights[known], args, call), args, call)
-  clouds <- lapply(split(parts, group), function(own) {
+  parts <- read_mixed_clouds(response[known], given$weights[known], args, call)
+  parts <- common_window(parts, args, call)
+  clouds <- lapply(split(parts, group[known]), function(own) {
     cloud <- pool_clouds(own)
     for (count in c("rows", "sizes", "incomplete", "cropped")) cloud[[count]] <- sum(cloud[[count]])
     cloud
   })
   rows <- rep.int(known, field_of(parts, "rows", 0L))
-  subject <- if (is.null(given$subject)) seq_along(values) else given$subject
-  c(new_groups(clouds, levels(group), levels(group), levels(group), subject[rows],
-               given$strata[rows], call), found["ungrouped"])
+  if (is.null(given$subject)) given$subject <- seq_along(response)
+  for (arg in c("subject", "strata", "adjust")) {
+    if (!is.null(given[[arg]])) given[[arg]] <- take_observations(given[[arg]], rows)
+  }
+  groups <- new_groups(clouds, levels(group), levels(group), levels(group), given, call)
+  c(groups, list(rows = rows[unlist(lapply(groups$clouds, kept_rows))]))
 }

@@ -1,31 +1,38 @@
 # Puts a comparison's answers in the user's terms: their groups, columns and units.
 
-# Without `answers$fits` from the test, the diagrams that are `shown` are fitted.
-new_comparison <- function(groups, pool, answers, settings) {
-  shown <- answers$shown
+# `how`, `where` and `shown` are NULL if they were not asked for.
+new_comparison <- function(groups, pool, whether, how, where, shown, settings) {
+  first <- groups$clouds[[1L]]
   names <- names(groups$clouds)
-  places <- function(found) place_table(found, names, pool$cloud, settings$columns)
-  fits <- if (is.null(answers$fits)) lapply(shown$diagrams, fit_or_reason) else answers$fits
-  structure(c(
-    answers$whether[c("p.value", "reason", "statistics", "null", "exact", "p.independent")],
-    list(
-      effect = answers$effect, aspects = answers$aspects,
-      regions = places(answers$regions$table), features = places(answers$features),
-      columns = column_table(answers$columns, pool$cloud, settings$columns), pairs = answers$pairs,
-      points = lapply(groups$clouds, named_points), diagrams = shown$diagrams,
-      fits = stats::setNames(fits, names), estimate = shown$estimate, block = pool$block,
-      design = c(pool[c("subjects", "strata")],
-                 list(few_blocks = !is.null(pool$few_blocks), ungrouped = groups$ungrouped)),
-      scene = c(shown$scene, list(region = row_regions(answers$regions$region, pool, groups))),
-      labels = groups$labels, seed = settings$seed
-    )
+  estimate <- c(shown$estimate, list())
+  for (count in c("incomplete", "cropped")) estimate[[count]] <- field_of(unname(groups$clouds), count, 0L)
+  estimate[c("n", "given")] <- list(field_of(unname(groups$clouds), "sizes", 0L), !is.null(settings$bandwidth))
+  pairs <- how$pairs
+  if (!is.null(pairs)) pairs[c("first", "second")] <- list(names[pairs$first], names[pairs$second])
+  terms <- column_terms(first, groups$terms)
+  weights <- lapply(groups$clouds, `[[`, "weights")
+  structure(list(
+    p.value = whether$p.value, reason = whether$reason, statistics = whether$statistics,
+    null = whether$null, exact = whether$exact, p.independent = whether$p.independent,
+    effect = if (is.null(how$effect)) no_effect else how$effect, aspects = how$aspects,
+    regions = if (!is.null(where)) region_table(where$regions, names, first, pool, terms),
+    features = if (!is.null(where)) feature_places(where$features, names, first, pool$columns),
+    columns = if (!is.null(how)) column_table(how$columns, names, first, pool$columns), pairs = pairs,
+    points = lapply(groups$clouds, named_points), categories = first$categories,
+    diagrams = shown$diagrams, fits = shown$fits, estimate = estimate, block = pool$block,
+    design = c(pool$about, list(
+      ungrouped = groups$ungrouped, missing = groups$missing, rows = groups$rows,
+      set_aside = if (!is.null(pool$balanced)) length(pool$source) - length(pool$balanced),
+      small_pairs = pairs_too_small(pool$design)
+    )),
+    scene = list(
+      weights = weights, window = first$window, map = pool$cloud$isotropic, terms = terms,
+      leading = pool$columns[where$leading], columns = pool$columns[where$columns],
+      rules = lapply(where$regions, function(region) widen_rule(region$rule, pool$columns)),
+      bandwidths = where$features$bandwidth, remarks = column_remarks(how$columns, pool$columns)
+    ),
+    labels = groups$labels, seed = settings$seed
   ), class = "pd_comparison")
-}
-
-axis_names <- function(cloud) {
-  count <- ncol(cloud$points)
-  if (!is.null(cloud$names)) cloud$names else
-    if (count <= max_grid_columns) c("x", "y", "z")[seq_len(count)] else paste0("x", seq_len(count))
 }
 
 named_points <- function(cloud) {
@@ -33,97 +40,84 @@ named_points <- function(cloud) {
   cloud$points
 }
 
-# `found` has each row's `level`, its place `at` in the compared `columns` of the cloud, and the
-# table's other columns in their order.
-place_table <- function(found, groups, cloud, columns) {
-  at <- cloud$points[rep(1L, nrow(found$at)), , drop = FALSE]
-  at[, columns] <- found$at
-  places <- stats::setNames(table_columns(unname(at)), paste0("at_", axis_names(cloud)))
-  position <- match("at", names(found))
-  list2DF(c(list(group = groups[found$level]), found[seq_len(position - 1L)][-1L], places,
-            found[-seq_len(position)]))
+# What stands for each column in a rule: its name, or the expression in the formula that gave it.
+column_terms <- function(cloud, expressions) {
+  lapply(axis_names(cloud), function(name) {
+    term <- if (name %in% names(expressions)) expressions[[name]] else as.name(as_text(name))
+    is_operator <- is.call(term) && !grepl("^[[:alpha:].$[(]", deparse1(term[[1L]]))
+    if (is_operator) call("(", term) else term
+  })
 }
 
-column_table <- function(found, cloud, columns) {
+# From the compared `columns` to those of the data.
+widen_rule <- function(rule, columns) {
+  lapply(rule, function(condition) replace(condition, "columns", list(columns[condition$columns])))
+}
+
+# The columns `at_*` of the places `at` in the compared `columns`. The others are constant, and a
+# category has no place.
+place_columns <- function(at, cloud, columns) {
+  places <- cloud$points[rep(1L, nrow(at)), , drop = FALSE]
+  places[, columns] <- at
+  places[, !is_numeric_column(cloud)] <- NA
+  stats::setNames(table_columns(unname(places)), paste0("at_", axis_names(cloud)))
+}
+
+region_table <- function(regions, groups, cloud, pool, terms) {
+  about <- pool$about
+  shares <- c("share", "share_rest",
+              if (about$strata > 0L || length(about$adjust) || length(about$subjects)) c("adjusted", "adjusted_rest"),
+              if (length(about$subjects) && has_units(pool$design)) paste0("subject_", c("low", "high", "low_rest", "high_rest")))
+  at <- t(matrix(field_of(regions, "at", numeric(length(pool$columns))), length(pool$columns)))
+  rules <- vapply(regions, function(region) {
+    call_text(rule_call(widen_rule(region$rule, pool$columns), terms, cloud$categories))
+  }, "")
+  list2DF(c(list(group = groups[field_of(regions, "level")], rule = rules), place_columns(at, cloud, pool$columns),
+            sapply(c(shares, "p.adjusted"), field_of, records = regions, simplify = FALSE)))
+}
+
+feature_places <- function(found, groups, cloud, columns) {
+  list2DF(c(list(group = groups[found$level], kind = found$kind), place_columns(found$at, cloud, columns),
+            found[c("strength", "in_rest", "p.adjusted")]))
+}
+
+column_table <- function(found, groups, cloud, columns) {
+  level <- unlist(Map(function(category, code) {
+    if (is.null(category)) NA_character_ else if (is.logical(category)) "TRUE" else levels(category)[code]
+  }, cloud$categories[columns], found$level))
+  table <- list2DF(c(list(column = axis_names(cloud)[columns], by = as.character(found$by), level = level,
+                          group = groups[found$group]),
+                     found[c("estimate", "conf.low", "conf.high", "z", "p.adjusted")]))
+  `row.names<-`(table[order(table$p.adjusted, -table$z), ], NULL)
+}
+
+# What the print says of variances and correlations, by the numbers of the data's columns.
+column_remarks <- function(found, columns) {
   if (!is.null(found)) {
-    table <- list2DF(c(list(column = axis_names(cloud)[columns]),
-                       found[c("by", "z", "p.adjusted")]))
-    `row.names<-`(table[order(-table$z), ], NULL)
+    strongest <- order(found$p.adjusted, -found$z)
+    list2DF(lapply(list(column = columns, varies = found$varies, wider = found$wider,
+                        partner = columns[found$partner], correlated = found$correlated), `[`, strongest))
   }
 }
 
-# For each group, the region of each row, or NA.
-row_regions <- function(region, pool, groups) {
-  all <- rep(NA_integer_, sum(field_of(groups$clouds, "sizes", 0L)))
-  split_by_cloud(replace(all, pool$source, region), groups$clouds)
-}
-
-# The groups' `diagrams` in the data's units, their `estimate`, and the `scene` that plots need: the
-# `plane` in all the columns, the `weights` and any `window`.
-shown_clouds <- function(groups, plane, settings, dots, call) {
-  clouds <- groups$clouds
-  first <- clouds[[1L]]
-  columns <- settings$columns
-  if (!is.null(plane) || length(columns) < ncol(first$points)) {
-    plane <- widen_plane(plane, columns, first)
-  }
-  if (!is.null(groups$subject)) clouds <- weigh_subjects(clouds, groups$subject)
-  seen <- lapply(clouds, project_cloud, plane)
-  bandwidth <- if (is.null(plane) || !is.null(plane$columns)) {
-    settings$bandwidth[if (is.null(plane)) TRUE else plane$columns]
-  }
-  diagrams <- if (!is.null(settings$plan)) {
-    cloud_diagrams(pool_clouds(seen), settings$plan)
-  } else {
-    # The tests see long tails whole, whatever this one grid leaves out.
-    withCallingHandlers(
-      gridded_diagrams(seen, bandwidth, NULL, NULL, dots$max_dimension, dots$complex, call),
-      pdcompare_tail_warning = function(w) invokeRestart("muffleWarning")
-    )
-  }
-  about <- lapply(diagrams, attr, "estimate")
-  estimate <- about[[1L]]
-  for (count in c("n", "incomplete", "cropped")) estimate[[count]] <- field_of(about, count, 0L)
-  estimate$outside <- sum(field_of(about, "outside"))
-  estimate$given <- !is.null(settings$bandwidth)
-  scene <- list(plane = plane, weights = lapply(clouds, `[[`, "weights"), window = first$window)
-  list(diagrams = stats::setNames(diagrams, names(clouds)), estimate = estimate, scene = scene)
-}
-
-# From the compared `columns` to all of a cloud's. With no plane, those columns are the view.
-widen_plane <- function(plane, columns, cloud) {
-  if (is.null(plane) || !is.null(plane$columns)) {
-    if (!is.null(plane)) columns <- columns[plane$columns]
-    return(list(columns = columns, names = axis_names(cloud)[columns]))
-  }
-  basis <- matrix(0, ncol(cloud$points), 2L, dimnames = list(axis_names(cloud), plane$names))
-  basis[columns, ] <- plane$basis
-  list(centre = replace(numeric(nrow(basis)), columns, plane$centre), basis = basis,
-       names = plane$names)
-}
-
-weigh_subjects <- function(clouds, subject) {
-  Map(function(cloud, own) {
-    design <- count_units_once(new_design(rep(1L, cloud$sizes), own, NULL, cloud$weights))
-    replace(cloud, "weights", list(design$weights))
-  }, clouds, split_by_cloud(subject, clouds))
-}
-
-# Release 0.1.0 saved comparisons of two clouds by their diagrams alone, without these elements.
+# Fills in what earlier releases did not save. Release 0.1.0 compared two clouds by their diagrams
+# alone. Release 0.2 had regions with no rules, and might project many columns on a plane.
 upgrade_comparison <- function(x) {
-  if (!is.null(x$aspects)) {
+  if (!is.null(x$categories)) {
     return(x)
   }
   cloud <- list(points = x$points[[1L]], names = colnames(x$points[[1L]]))
-  table <- function(found) place_table(found, character(), cloud, seq_len(ncol(cloud$points)))
-  none <- no_features(cloud)
-  x$aspects <- data.frame(aspect = c("position", "spread", "shape"), effect = NA_real_,
-                          p.value = NA_real_)
-  x$regions <- table(c(none[c("level", "at")], list(share = numeric(), share_rest = numeric()),
-                       none["p.adjusted"]))
-  x$features <- table(none[names(none) != "row"])
-  x$effect <- no_effect
-  x$exact <- FALSE
-  x$diagrams_only <- TRUE
+  count <- ncol(cloud$points)
+  x$categories <- vector("list", count)
+  x$scene$terms <- column_terms(cloud, NULL)
+  x$scene$columns <- if (is.null(x$scene$plane)) seq_len(count) else x$scene$plane$columns
+  x$scene$leading <- unique(c(match(x$columns$column, axis_names(cloud)), seq_len(count)))
+  x$scene$map <- !is.null(x$scene$window)
+  x$design$set_aside <- x$design$subjects$thinned
+  if (is.null(x$aspects)) {
+    x$effect <- no_effect
+    x$exact <- FALSE
+    x$diagrams_only <- TRUE
+  }
   x
 }

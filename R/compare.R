@@ -150,37 +150,43 @@ pd_compare <- function(x, ...) {
 #' @rdname pd_compare
 #' @export
 pd_compare.default <- function(x, y, permutations = 999, block = NULL, ..., subject = NULL,
-                               strata = NULL, seed = NULL) {
+                               strata = NULL, adjust = NULL, answers = c("whether", "how", "where"),
+                               seed = NULL) {
   call <- user_call(sys.call())
   if (missing(x)) abort_missing("x", call)
   dots <- comparison_arguments(..., .call = call)
+  given <- list(subject = subject, strata = strata, block = block, adjust = adjust,
+                weights = dots$weights)
   if (!missing(y) && inherits(y, "formula")) abort_late_formula(call)
-  several <- if (is_cloud_list(x)) x else if (missing(y)) split_marks(x)
-  if (is.null(several) && missing(y)) abort_missing("y", call)
-  if (!is.null(several) && !missing(y)) {
-    pd_abort(c("{.arg x} is a list of clouds, so there can be no {.arg y}.",
-               i = "Give {.arg permutations} and the other arguments by name."), call = call)
-  }
-  groups <- if (is.null(several)) {
+  groups <- if (is_cloud_list(x)) {
+    if (!missing(y)) {
+      pd_abort(c("{.arg x} is a list of clouds, so there can be no {.arg y}.",
+                 i = "Give {.arg permutations} and the other arguments by name."), call = call)
+    }
+    read_list(x, given, call)
+  } else if (!missing(y)) {
+    args <- c("x", "y")
     labels <- c(cloud_label(substitute(x), "x"), cloud_label(substitute(y), "y"))
-    read_two_clouds(x, y, labels, dots$weights, subject, strata, call)
+    read_cloud_groups(list(x, y), args, if (anyDuplicated(labels)) args else labels, args, given, call)
   } else {
-    read_list(several, dots$weights, subject, strata, call)
+    check_not_coordinates(x, "x", call)
+    if (is.null(pattern_types(x))) abort_missing("y", call)
+    read_pattern(x, pattern_types(x), given, call)
   }
-  compare_groups(groups, permutations, block, dots, seed, call)
+  compare_groups(groups, permutations, answers, dots, seed, call)
 }
 
 #' @rdname pd_compare
 #' @export
 pd_compare.formula <- function(formula, data = NULL, subject = NULL, strata = NULL, ...,
-                               subset = NULL, weights = NULL, permutations = 999, block = NULL,
-                               seed = NULL) {
+                               adjust = NULL, subset = NULL, weights = NULL, permutations = 999,
+                               block = NULL, answers = c("whether", "how", "where"), seed = NULL) {
   call <- user_call(sys.call())
   dots <- comparison_arguments(..., .call = call)
   quoted <- rlang::enquos(subject = subject, strata = strata, block = block, weights = weights,
                           subset = subset)
-  groups <- read_formula(formula, data, quoted, call)
-  compare_groups(groups, permutations, groups$block, dots, seed, call)
+  adjust <- evaluate_in(rlang::enquo(adjust), NULL, "covariates", call, adjust)
+  compare_groups(read_formula(formula, data, quoted, adjust, call), permutations, answers, dots, seed, call)
 }
 
 # Errors name the generic, which is what the user called.

@@ -4,7 +4,13 @@ pd_abort <- function(message, class = NULL, ..., call = parent.frame(), envir = 
   cli::cli_abort(message, class = c(class, "pdcompare_error"), ..., call = call, .envir = envir)
 }
 
-# C calls these two.
+# C calls these three.
+abort_misshapen <- function() {
+  pd_abort(c("Compiled code was given values whose sizes do not agree.",
+             i = "If you have not altered an object of pdcompare, this is a fault in the package."),
+           "pdcompare_internal_error", call = NULL)
+}
+
 abort_no_memory <- function() {
   pd_abort(
     c("There is not enough memory for this computation.",

@@ -46,3 +46,18 @@ check_not_angles <- function(x, arg, call) {
     ), call = call)
   }
 }
+
+# Classes that hold numbers which are not the coordinates of points, with the way out for each.
+numeric_look_alikes <- c(
+  Surv = "Censored times need a test that allows for censoring, such as {.fn survival::survdiff}.",
+  dist = "To test groups by their distances, give the dist object to {.fn pd_group_test}.",
+  Matrix = "Convert a sparse or other Matrix with {.fn as.matrix}."
+)
+
+check_not_coordinates <- function(x, arg, call) {
+  found <- if (is.object(x)) Filter(function(class) inherits(x, class), names(numeric_look_alikes))
+  if (length(found)) {
+    pd_abort(c("{.arg {arg}} must hold plain numbers, not an object of class {.cls {class(x)[1]}}.",
+               i = numeric_look_alikes[[found[1L]]]), call = call)
+  }
+}

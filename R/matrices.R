@@ -105,6 +105,16 @@ standardise <- function(x) {
   over_columns(x, pmax.int(sqrt(colMeans(x^2)), .Machine$double.xmin))
 }
 
+# Each column on the scale from 0 to 1, where no square overflows or vanishes.
+unit_range <- function(cloud) {
+  map_columns(cloud$points, cloud$ranges[1L, ], column_spans(cloud))
+}
+
+column_spans <- function(cloud) {
+  spans <- cloud$ranges[2L, ] - cloud$ranges[1L, ]
+  replace(spans, spans == 0, 1)
+}
+
 # At most `most` evenly spaced elements, or rows.
 spaced <- function(x, most) {
   if (length(x) <= most) x else x[ceiling((seq_len(most) - 0.5) * length(x) / most)]
@@ -113,8 +123,6 @@ spaced <- function(x, most) {
 spaced_rows <- function(x, most) {
   if (nrow(x) <= most) x else x[spaced(seq_len(nrow(x)), most), , drop = FALSE]
 }
-
-nearest_row <- function(centres, place) which.min(colSums((t(centres) - place)^2))
 
 # The median of each column, over some of the `rows`.
 middle_of <- function(points, rows) {

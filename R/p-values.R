@@ -1,11 +1,11 @@
 # Permutation p-values: the one tie rule, and the one way to join several statistics.
 #
-# `values` has the observed statistics in row 1 and those of a permutation in each other row. They
-# are at least 0, and large ones speak against the hypothesis. Every step treats all rows alike, so
-# the tests are exact.
+# `values` has the observed statistics in row 1 and those of a permutation in each other row. Large
+# values speak against the hypothesis. Every step treats all rows alike, so the tests are exact.
 
-# Values that differ by less than this share are tied.
-tie_tolerance <- 1e-10
+# Values that differ by less than this share are tied. Contrasts are in single precision, and the
+# evidence of a statistic magnifies their rounding error.
+tie_tolerance <- 1e-5
 
 least_tied <- function(values) values * (1 - tie_tolerance * sign(values))
 
@@ -17,58 +17,54 @@ tail_shares <- function(values, sorted) {
 
 permutation_p_value <- function(values) sum(values >= least_tied(values[1L])) / length(values)
 
-# The lead of the largest value is judged by the spacings of this many below it, but by none finer
-# than `finest_spacing`, which ties would otherwise bring to 0.
-tail_values <- 20L
-finest_spacing <- 0.05
+# The skewness of a fitted null distribution is kept within these limits. Below the first its upper
+# tail would be too short, and above the second its approximation fails.
+skewness_limits <- c(0.1, 9)
 
-# The logarithm of a lead is cut off here, so that sums of evidence stay finite.
-longest_lead <- 100
+# Logarithms of evidence are cut off here, so that sums of evidence stay finite.
+most_log_evidence <- 300
 
-# Puts each statistic on the scale that all share: 1 / p, for each row as if it were the observed
-# one, times the statistic's share `weights` of the test's level. A missing value counts as 0.
+# Puts each statistic on a scale that all share, 1 / sqrt(p), and multiplies it by its weight. A
+# missing value counts as 0.
+#
+# Each row's p comes from the Pearson type III distribution with the mean, variance and skewness of
+# the other rows, by Wilson and Hilferty's approximation. A p-value from ranks would vary more with
+# the seed, and could not tell a statistic that is far beyond every permutation from one just beyond.
 weighted_evidence <- function(values, weights = 1) {
   values[is.na(values)] <- 0
-  rows <- nrow(values)
-  sorted <- .Call(C_sort_columns, values)
-  odds <- 1 / tail_shares(values, sorted)
-  top <- sorted[rows + 1L - seq_len(min(rows, tail_values + 2L)), , drop = FALSE]
-  leads <- vapply(seq_len(ncol(top)), function(j) lead_factor(top[, j]), 0)
-  first <- which(odds == rows)
-  odds[first] <- rows * leads[(first - 1L) %/% rows + 1L]
-  odds * rep(weights, each = rows)
-}
-
-# Every statistic has some largest row, so ranks alone could give no joint p-value below (number of
-# statistics) / rows. That row's p is therefore carried on along a power law, with Hill's estimate
-# of its exponent from the `top` values, the largest first. Returns the factor on its evidence.
-lead_factor <- function(top) {
-  top <- log(top[top > 0])
-  last <- length(top)
-  if (last <= 2L || !all(is.finite(top))) {
-    return(1)
-  }
-  spacing <- max(finest_spacing, sum(top[-c(1L, last)]) / (last - 2L) - top[last])
-  exp(min((top[1L] - top[2L]) / spacing, longest_lead))
+  others <- max(1, nrow(values) - 1)
+  values <- map_columns(values, limit = sqrt(.Machine$double.xmax) / nrow(values))
+  centre <- colMeans(values)
+  x <- less_columns(values, centre)
+  spread <- sqrt(colMeans(x * x))
+  x <- over_columns(x, ifelse(spread > tie_tolerance * abs(centre), spread, Inf))
+  mean <- -x / others
+  square <- (others + 1 - x * x) / others
+  cube <- less_columns(-x * x * x, -colSums(x * x * x)) / others
+  sd <- sqrt(pmax.int(square - mean * mean, tie_tolerance^2))
+  skewness <- clamp((cube - mean * (3 * square - 2 * mean * mean)) / (sd * sd * sd), skewness_limits)
+  root <- pmax.int(1 + skewness * (x - mean) / sd / 2, 0)^(1 / 3)
+  log_p <- stats::pnorm(6 * (root - 1) / skewness + skewness / 6, lower.tail = FALSE, log.p = TRUE)
+  matrix(exp(pmin.int(-log_p / 2, most_log_evidence)) * rep(weights, each = nrow(x)), nrow(x))
 }
 
 row_maxima <- function(x) x[cbind(seq_len(nrow(x)), max.col(x, "first"))]
 
 # Westfall and Young's step-down adjustment of the columns of weighted_evidence().
-step_down <- function(odds) {
-  strongest_first <- order(-odds[1L, ])
-  adjusted <- numeric(ncol(odds))
+step_down <- function(evidence) {
+  strongest_first <- order(-evidence[1L, ])
+  adjusted <- numeric(ncol(evidence))
   strongest <- 0
   for (j in rev(strongest_first)) {
-    strongest <- pmax.int(strongest, odds[, j])
-    adjusted[j] <- mean(strongest >= least_tied(odds[1L, j]))
+    strongest <- pmax.int(strongest, evidence[, j])
+    adjusted[j] <- mean(strongest >= least_tied(evidence[1L, j]))
   }
   adjusted[strongest_first] <- cummax(adjusted[strongest_first])
   adjusted
 }
 
-# The sum of the evidence, which is the reciprocal of a harmonic mean of p-values. It finds more
-# than the smallest p-value does where several statistics each show a little.
+# The permutation p-value of the sum of the evidence. The sum finds more than the smallest p-value
+# does where several statistics each show a little.
 joint_p_value <- function(values, weights = 1) {
   permutation_p_value(rowSums(weighted_evidence(values, weights)))
 }
@@ -78,8 +74,8 @@ joint_p_value <- function(values, weights = 1) {
 permutation_p_values <- function(values, weights = 1) {
   missing <- is.na(values[1L, ])
   values[is.na(values)] <- 0
-  odds <- weighted_evidence(values, weights)
-  list(raw = ifelse(missing, NA_real_, apply(values, 2L, permutation_p_value)),
-       adjusted = ifelse(missing, NA_real_, step_down(odds)),
-       overall = permutation_p_value(rowSums(odds)))
+  evidence <- weighted_evidence(values, weights)
+  raw <- ifelse(missing, NA_real_, apply(values, 2L, permutation_p_value))
+  list(raw = raw, adjusted = pmax(raw, step_down(evidence)),
+       overall = permutation_p_value(rowSums(evidence)))
 }

@@ -4,7 +4,7 @@
 # double matrix of the complete rows of positive weight), `weights`, `ranges`, `names` (NULL unless
 # every column has its own), `rows` (how many were given), `kept` (which of them remain, or NULL for
 # all), `sizes` (how many remain), `incomplete` (how many had a missing value), `cropped` (how many
-# lay outside a shared window) and `series` (whether the class of `x` declares a time series). For
+# lay outside a shared window), `missing` (the columns that had one) and `series` (whether the class of `x` declares a time series). For
 # `independent`, `isotropic` and `window`, see spatial.R.
 
 # A matrix with a row and a column for each of these takes 32 MB.
@@ -36,6 +36,7 @@ point_matrix <- function(x, arg, call) {
 coerce_points <- function(x, arg, call) {
   check_not_angles(x, arg, call)
   check_not_other_spatial(x, arg, call)
+  check_not_coordinates(x, arg, call)
   if (!(is.data.frame(x) || is.numeric(x)) || length(dim(x)) > 2L) {
     abort_argument(x, "a numeric matrix, data frame or vector with a row for each point", arg, call)
   }
@@ -43,8 +44,11 @@ coerce_points <- function(x, arg, call) {
   if (is.data.frame(x)) {
     return(frame_to_matrix(x, arg, call))
   }
-  matrix(as.double(x), NROW(x), dimnames = list(NULL, if (is.matrix(x)) colnames(x)))
+  matrix(plain_numbers(x), NROW(x), dimnames = list(NULL, if (is.matrix(x)) colnames(x)))
 }
+
+# A class may declare values to be missing, as haven's does for SPSS.
+plain_numbers <- function(x) if (is.object(x)) replace(as.double(x), is.na(x), NA) else as.double(x)
 
 check_cloud_size <- function(rows, columns, arg, call) {
   if (rows == 0 || columns == 0) {
@@ -66,6 +70,7 @@ frame_to_matrix <- function(x, arg, call) {
   columns <- table_columns(x)
   for (j in seq_along(columns)) {
     column <- columns[[j]]
+    check_not_coordinates(column, arg, call)
     if (!is.numeric(column) || length(column) != nrow(x)) {
       odd <- if (is.character(column)) which(!grepl("^[-+0-9.eE ]*$", column, useBytes = TRUE))
       odd <- odd[!is.na(column[odd])]
@@ -77,7 +82,7 @@ frame_to_matrix <- function(x, arg, call) {
       ), call = call)
     }
   }
-  matrix(unlist(lapply(columns, as.double), use.names = FALSE), nrow(x),
+  matrix(unlist(lapply(columns, plain_numbers), use.names = FALSE), nrow(x),
          dimnames = list(NULL, names(x)))
 }
 
@@ -114,11 +119,20 @@ usable_rows <- function(cloud, weights, arg, call) {
     kept <- kept & !is.na(weights)
   }
   cloud$incomplete <- sum(!kept)
-  if (!any(kept)) pd_abort("Every row of {.arg {arg}} has a missing value.", call = call)
+  gaps <- colSums(is.na(points))
+  cloud$missing <- which(unname(gaps) > 0)
+  if (!any(kept)) {
+    pd_abort(if (ncol(points) > 1L && any(gaps == nrow(points))) {
+      c("Column {column_label(cloud$names, which.max(gaps))} of {.arg {arg}} is empty.",
+        i = "Leave it out.")
+    } else {
+      "Every row of {.arg {arg}} has a missing value."
+    }, call = call)
+  }
   if (!is.null(weights)) {
     kept <- kept & weights > 0
     if (!any(kept)) pd_abort("{.arg weights} is zero for every complete row.", call = call)
-    cloud$weights <- as.double(weights)
+    cloud$weights <- plain_numbers(weights)
   }
   keep_points(cloud, kept)
 }
@@ -137,6 +151,10 @@ keep_points <- function(cloud, keep) {
 }
 
 check_weights <- function(weights, rows, call) {
+  if (inherits(weights, "units")) {
+    pd_abort(c("{.arg weights} has units, but must be plain numbers.",
+               i = "Convert it with {.fn as.numeric}."), call = call)
+  }
   if (!is.numeric(weights) || length(weights) != rows) {
     abort_argument(weights, paste("one number for each of the", count_of(rows, "row")), "weights",
                    call)
@@ -158,7 +176,7 @@ is_cloud_list <- function(x) {
 read_clouds <- function(x, weights, args, call) {
   weights <- per_cloud(weights, vapply(x, row_count, 0), "weights", call)
   clouds <- lapply(seq_along(x), function(i) read_points(x[[i]], weights[[i]], args[i], call))
-  if (any(vapply(x, is.object, NA))) {
+  if (length(x) > 1L && any(vapply(x, is.object, NA))) {
     check_same_units(x, args, call)
     check_same_system(x, args, call)
   }
@@ -170,15 +188,19 @@ read_clouds <- function(x, weights, args, call) {
   clouds
 }
 
-# Columns of the packages units and Hmisc say what they are measured in.
+# Vectors and columns of the packages units and Hmisc, and time differences, say what they are
+# measured in.
 check_same_units <- function(x, args, call) {
   seen <- list()
-  for (i in which(vapply(x, is.data.frame, NA) & !vapply(x, inherits, NA, "sf"))) {
-    units <- Filter(length, lapply(x[[i]], attr, "units", exact = TRUE))
+  for (i in which(!vapply(x, inherits, NA, spatial_classes))) {
+    columns <- if (is.data.frame(x[[i]])) as.list(x[[i]]) else x[i]
+    if (length(columns) == 1L) names(columns) <- "."
+    units <- Filter(length, lapply(columns, attr, "units", exact = TRUE))
     for (name in intersect(names(units), names(seen))) {
       if (!identical(units[[name]], seen[[name]])) {
-        pd_abort("Column {column_label(name, 1)} of {.arg {args[i]}} is in other units than \\
-                  before; convert the clouds to the same units.", call = call)
+        pd_abort(paste(if (length(columns) > 1L) "Column {column_label(name, 1)} of",
+                       "{.arg {args[i]}} is in other units than before; convert the clouds to the \\
+                        same units."), call = call)
       }
     }
     seen <- c(seen, units[!names(units) %in% names(seen)])
@@ -203,8 +225,12 @@ per_cloud <- function(values, rows, arg, call) {
 match_columns <- function(cloud, model, args, call) {
   rank <- dim(model$points)[2L]
   if (dim(cloud$points)[2L] != rank) {
-    pd_abort("{.arg {args[2]}} has {rank} column{?s}, but {.arg {args[1]}} has \\
-              {ncol(cloud$points)}.", call = call)
+    pd_abort(c(
+      "{.arg {args[2]}} has {rank} column{?s}, but {.arg {args[1]}} has {ncol(cloud$points)}.",
+      i = if (cloud$rows == rank || cloud$rows == model$rows && cloud$rows < rank) {
+        "Each row must be one observation. If each column is one, transpose the table with {.fn t}."
+      }
+    ), call = call)
   }
   if (rank > 1L && !is.null(cloud$names) && !identical(cloud$names, model$names)) {
     order <- match(model$names, cloud$names)
@@ -217,6 +243,7 @@ match_columns <- function(cloud, model, args, call) {
     }
     cloud$points <- cloud$points[, order, drop = FALSE]
     cloud$ranges <- cloud$ranges[, order, drop = FALSE]
+    cloud$missing <- match(cloud$missing, order)
   }
   cloud["names"] <- list(model$names)
   cloud

@@ -12,6 +12,24 @@ cloud_rows <- function(cloud, rows) {
   cloud
 }
 
+# Some of its columns. A window and the proportions of a map need both coordinates.
+cloud_columns <- function(cloud, columns) {
+  if (length(columns) < ncol(cloud$points)) {
+    cloud$names <- axis_names(cloud)[columns]
+    cloud$points <- cloud$points[, columns, drop = FALSE]
+    cloud$ranges <- cloud$ranges[, columns, drop = FALSE]
+    cloud$categories <- cloud$categories[columns]
+    cloud[c("window", "isotropic")] <- list(NULL, FALSE)
+  }
+  cloud
+}
+
+axis_names <- function(cloud) {
+  count <- ncol(cloud$points)
+  if (!is.null(cloud$names)) cloud$names else
+    if (count <= max_grid_columns) c("x", "y", "z")[seq_len(count)] else paste0("x", seq_len(count))
+}
+
 # A value for each pooled row, as a vector for each of the `clouds`.
 split_by_cloud <- function(values, clouds) {
   sizes <- field_of(clouds, "sizes", 0L)
@@ -24,22 +42,16 @@ block_units <- function(blocks) {
   if (any(counts < lengths(blocks$units))) unlist(Map(`+`, blocks$units, cumsum(counts) - counts))
 }
 
-# Larger pools are counted into a little more than this many cells, which bounds the work of a
-# replicate. A cell then holds a thousandth of the rows, and finer differences are lost.
-usual_cells <- 1024
-
-# The `cell` of each row, their `count`, and each one's `rows` and mean coordinates (`centres`).
-find_cells <- function(coordinates) {
-  cell <- .Call(C_find_cells, coordinates, ceiling(nrow(coordinates) / usual_cells))
+# Divides the rows into cells of at most `most` nearby rows, and puts equal rows in one. Returns the
+# `cell` of each row, their `count`, and each one's `rows` and mean coordinates (`centres`).
+find_cells <- function(coordinates, most = ceiling(nrow(coordinates) / usual_cells)) {
+  cell <- .Call(C_find_cells, coordinates, most)
   count <- max(cell)
   list(cell = cell, count = count, rows = weights_by(cell, NULL, count),
        centres = means_by(coordinates, cell, NULL, count))
 }
 
 row_cells <- function(count) list(cell = seq_len(count), count = count)
-
-# Each row's place in a matrix of the cells by the values of `index`.
-cell_slots <- function(cells, index) cells$cell + cells$count * (index - 1L)
 
 # For each unit, a number that it shares only with those that it depends on: its partners in a
 # stratum too small for any group to have two.
@@ -60,11 +72,18 @@ within_strata <- function(x, design) {
   c(residuals_by(as.double(x), row_strata(design), design$weights))
 }
 
-# Whether each row is in a `group`, less what a shuffle gives on average.
-group_membership <- function(design, group) within_strata(row_groups(design) == group, design)
+# A row for each unit, as means_by() gives it.
+unit_means <- function(values, design, pairs = NULL) {
+  means_by(values, design$unit, design$weights, length(design$group), pairs)
+}
 
-# The mass that each row gives a group beyond what a shuffle would.
-group_excess <- function(design, group) {
-  member <- group_membership(design, group)
-  if (is.null(design$weights)) member else member * design$weights
+# The design whose rows are the units of this one, each with the weight of its own rows.
+design_of_units <- function(design) {
+  count <- length(design$group)
+  replace(design, c("unit", "weights"),
+          list(seq_len(count), weights_by(design$unit, design$weights, count)))
+}
+
+row_weights <- function(design) {
+  if (is.null(design$weights)) rep.int(1, length(design$unit)) else design$weights
 }

@@ -55,3 +55,8 @@ with_stream <- function(stream, code) {
     code
   })
 }
+
+seeded <- function(seed, code) with_stream(random_streams(1L, seed), code)
+
+# Seeds for the parts of one computation that must be independent.
+derived_seeds <- function(seed, count) seeded(seed, sample.int(.Machine$integer.max, count))

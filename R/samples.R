@@ -1,4 +1,4 @@
-# Random samples of the pooled rows, for work that more rows would only slow.
+# Samples and bundles of the pooled rows, for work that more rows would only slow.
 
 # For a test, about `most` rows a group, whose units stay exchangeable. Independent rows and pairs
 # are kept or dropped whole. Larger units all keep the same share of their rows.
@@ -18,21 +18,40 @@ sample_rows <- function(design, most) {
   rows[uniforms(length(rows)) < share | !duplicated(design$unit[rows])]
 }
 
-# A group with this many times the rows of another adds only an eighth to the variance of their
-# difference, and so many of its units are enough to shuffle among.
-lopsided_ratio <- 8
-fewest_kept <- 128
+# A design with fewer units and the same observed contrasts. Within a stratum, each group's units are
+# joined at random into bundles of one size, which are permuted whole. Those left over are permuted
+# among themselves. These are some of the design's own permutations, so a test stays exact.
+bundle_units <- function(design) {
+  if (length(design$group) < 2 * usual_bundles) {
+    return(design)
+  }
+  counts <- stratum_counts(design)
+  smallest <- -row_maxima(-replace(counts, counts == 0L, Inf))
+  size <- pmax.int(1, floor(pmin.int(length(design$group) / usual_bundles, smallest / fewest_bundles)))
+  if (all(size == 1)) {
+    return(design)
+  }
+  bundles <- counts %/% size
+  left <- counts - bundles * size
+  shuffled <- row_order(cbind(seeded(1L, uniforms(length(design$group))), unit_parts(design)))
+  runs <- c(rbind(c(bundles), c(left)))
+  kind <- rep.int(seq_along(runs) - 1L, runs)
+  part <- kind %/% 2L + 1L
+  alone <- kind %% 2L == 1L
+  stratum <- row(counts)[part]
+  bundled <- new_design(design$level[col(counts)[part]], NULL, stratum + nrow(counts) * alone)
+  bundle <- replace(shuffled, shuffled, rep.int(bundled$unit, ifelse(alone, 1, size[stratum])))
+  # The groups keep their numbers, so that results can be read by the original design.
+  replace(bundled, c("unit", "weights", "group", "level"),
+          list(for_rows(design, bundle), design$weights,
+               match(bundled$level, design$level)[bundled$group], design$level))
+}
 
 # The rows that pass a draw, with one of the `chances` for each `part`, times any `weights` of their
 # own. Rows of one `owner` share their lot. See src/pool/lots.h.
 choose_rows <- function(part, chances, owner = NULL, weights = NULL) {
-  .Call(C_choose_rows, new_lots(part, owner), chances, weights)
+  .Call(C_choose_rows, list(seed = resolve_seed(NULL), part = part, owner = owner), chances, weights)
 }
-
-# A bin at random for each row, among those of its `part`. The parts have `sizes` bins, in turn.
-deal_rows <- function(part, sizes) .Call(C_deal_rows, new_lots(part), as.integer(sizes))
-
-new_lots <- function(part, owner = NULL) list(seed = resolve_seed(NULL), part = part, owner = owner)
 
 # The cluster of each row, or NULL if each is its own.
 row_clusters <- function(design) {

@@ -5,25 +5,7 @@
 # autocorrelation counts. Its extent is the `memory`, 2 sum(k r_k) / (1 + 2 sum(r_k)) over the lags
 # k: blocks of b rows miss a share memory / b of that variance.
 
-# The chance that independent rows are found dependent, however many series are examined. A declared
-# time series is presumed dependent, so it needs far less evidence.
-order_levels <- c(guessed = 0.005, declared = 0.25)
-
-# Bounds on the work: the values in one view of all the clouds, the rows in a view of one, and the
-# series whose memory is measured.
-view_values <- 2^19
-view_rows <- c(256, 2^14)
-most_series <- 8L
-
-# Fewer rows, or means of rows, than this cannot show a significant autocorrelation.
-shortest_series <- 12L
-fewest_means <- 40
-
-# Weak but lasting dependence shows better in the sum of a few autocorrelations than in the first.
-lasting_lags <- 4L
-
-# A list with the `kind` of order and the `memory`, in rows, of each view of each cloud. The kinds
-# are "none", "sorted" (see sorted.R), "parts" and "stacked" (see stacked.R), and "serial".
+# Whether the rows of any cloud are `serial`, or were `sorted`; and their longest `memory`, in rows.
 diagnose_order <- function(clouds) {
   clouds <- Filter(function(cloud) !isTRUE(cloud$independent), clouds)
   found <- unlist(lapply(clouds, function(cloud) {
@@ -32,10 +14,11 @@ diagnose_order <- function(clouds) {
     views <- row_views(dim(cloud$points), length(clouds))
     lapply(views, function(rows) {
       view <- diagnose_view(take_rows(cloud$points, rows), declared, level / length(views))
-      list(kind = view$kind, memory = view$memory * (rows[2L] - rows[1L]))
+      replace(view, "memory", view$memory * (rows[2L] - rows[1L]))
     })
   }), recursive = FALSE)
-  list(kind = field_of(found, "kind", ""), memory = field_of(found, "memory"))
+  list(serial = any(field_of(found, "serial", NA)), sorted = any(field_of(found, "sorted", NA)),
+       memory = max(0, field_of(found, "memory")))
 }
 
 # A long cloud is seen twice: its first rows show short dependence, and evenly spaced rows long.
@@ -53,45 +36,32 @@ row_views <- function(size, clouds) {
 diagnose_view <- function(points, declared, level) {
   ranks <- centred_ranks(points)
   found <- find_dependence(ranks, level)
-  if (found$kind == "serial" && !declared) {
+  if (found$serial && !declared) {
     roles <- column_roles(points)
-    if (is_sorted(points, ranks, roles, level)) {
-      return(list(kind = "sorted", memory = 0))
+    if (is_repeated(points) || is_sorted(points, ranks, roles, level)) {
+      return(list(serial = FALSE, memory = 0, sorted = TRUE))
     }
-    free <- roles == "free"
-    if (!all(free)) found <- find_dependence(ranks[, free, drop = FALSE], level)
-    if (found$kind == "serial" && is_stacked(found$series)) {
-      found$kind <- if (has_few_parts(found$series)) "parts" else "stacked"
-    }
+    if (any(roles == "clock")) found <- find_dependence(ranks[, roles == "free", drop = FALSE], level)
   }
-  found
+  c(found, sorted = FALSE)
 }
 
 # Ranks are whole or half numbers, so rounding makes them exact.
 centred_ranks <- function(x) round(2 * nrow(x) * .Call(C_mid_shares, x) - nrow(x)) / 2
 
-# Takes out the mean of each `run` of rows, which are numbered from 1.
-centre_runs <- function(x, run) x - (rowsum(x, run) / tabulate(run))[run, ]
-
-# Looks at the rows, then at the means of 4, 16, ... rows. Returns the longest `memory`, and the
-# `series` that first showed dependence.
+# Looks at the rows, and then at the means of 4, 16, ... rows.
 find_dependence <- function(ranks, level) {
-  series <- centre_columns(cbind(ranks, abs(ranks)))
-  widths <- 4^(0:max(0, log(nrow(series) / fewest_means, 4)))
-  found <- list(kind = "none", memory = 0)
-  means <- series
+  means <- centre_columns(cbind(ranks, abs(ranks)))
+  widths <- 4^(0:max(0, log(nrow(means) / fewest_means, 4)))
+  memories <- NULL
   for (width in widths) {
     if (width > 1) means <- centre_columns(means_of_four(means))
     for (lags in if (width == 1) c(1L, lasting_lags) else lasting_lags) {
       dependent <- autocorrelated(means, lags, level / (length(widths) + 1))
-      if (!length(dependent)) next
-      if (found$kind == "none") found$series <- series[, dependent, drop = FALSE]
-      found$kind <- "serial"
-      memories <- vapply(dependent, function(j) memory_of(means[, j], lags), 0)
-      found$memory <- max(found$memory, width * memories)
+      memories <- c(memories, width * vapply(dependent, function(j) memory_of(means[, j], lags), 0))
     }
   }
-  found
+  list(serial = length(memories) > 0L, memory = max(0, memories))
 }
 
 means_of_four <- function(x) {

@@ -1,21 +1,34 @@
-# The planes in which the shapes of many columns are compared.
+# The planes in which the shapes of more than three columns are compared.
 
-# Each group's rows in the hollowest plane of all the groups, and in that of its own.
-shape_planes <- function(points, members) {
-  centred <- lapply(members, function(own) {
-    centre_columns(pull_in_columns(points[own, , drop = FALSE], NULL))
-  })
-  pooled <- do.call(rbind, centred)
-  scale <- pmax.int(sqrt(colMeans(pooled^2)), .Machine$double.xmin)
-  axes <- principal_axes(spaced_rows(over_columns(pooled, scale), judging_rows),
-                         max(2L, min(lengths(members)) %/% rows_per_direction)) / scale
-  if (ncol(axes) <= 2L) {
-    return(list(lapply(centred, `%*%`, if (ncol(axes)) axes else matrix(0, ncol(points)))))
-  }
-  white <- lapply(centred, function(x) whiten(x %*% axes))
-  shared <- hollowest_plane(spaced_rows(whiten(pooled %*% axes), judging_rows))
-  list(lapply(centred, function(x) x %*% axes %*% shared),
-       lapply(white, function(x) if (ncol(x) > 2L) x %*% hollowest_plane(x) else widen(x, 2L)))
+# Each group's rows in the hollowest plane of all the groups, and in that of its own. `parts` has a
+# matrix for each group.
+shape_planes <- function(parts) {
+  parts <- lapply(parts, function(x) centre_columns(winsorise(x, NULL)))
+  pooled <- do.call(rbind, parts)
+  axes <- whitening(scatter(pooled))
+  plane_of <- function(white) if (ncol(white) > 2L) hollowest_plane(white) else diag(1, ncol(white), 2L)
+  shared <- axes %*% plane_of(spaced_rows(pooled %*% axes, judging_rows))
+  list(lapply(parts, `%*%`, shared), lapply(lapply(parts, whiten), function(x) x %*% plane_of(x)))
 }
 
-widen <- function(x, columns) cbind(x, matrix(0, nrow(x), columns - ncol(x)))
+# Minimises the holes index of projection pursuit (Cook, Buja and Cabrera, 1993) over all planes
+# through whitened rows. It is least for rings and for separate clusters. The fixed-point iteration
+# starts from the first two axes and from the directions of least kurtosis.
+hollowest_plane <- function(white) {
+  flattest <- eigen(scatter(white, pmin.int(rowSums(white^2), 4 * ncol(white))), TRUE)$vectors
+  last <- ncol(white)
+  starts <- list(diag(last)[, 1:2], flattest[, last - 0:1], flattest[, last - c(0L, 2L)],
+                 flattest[, last - 1:2])
+  best <- list(index = Inf)
+  for (plane in starts) {
+    for (turn in 1:20) {
+      seen <- white %*% plane
+      squares <- rowSums(seen^2)
+      kernel <- exp(-squares / 2)
+      if (mean(kernel) < least_tied(best$index)) best <- list(index = mean(kernel), plane = plane)
+      step <- svd(crossprod(white, seen * kernel) - plane * sum(kernel * (1 - squares / 2)))
+      plane <- tcrossprod(step$u, step$v)
+    }
+  }
+  oriented(best$plane)
+}

@@ -68,20 +68,19 @@ need_package <- function(name, purpose, call) {
 # How many rows `x` has as a cloud.
 row_count <- function(x) if (inherits(x, "ppp")) length(x$x) else NROW(x)
 
-# A multitype pattern as a named list with a pattern for each type that occurs, or else NULL. The
-# types are the marks, or the one factor among several marks.
-split_marks <- function(x) {
-  if (!inherits(x, "ppp")) {
-    return(NULL)
+# The type of each point of a multitype pattern, or else NULL. The types are the marks, or the one
+# factor among several marks.
+pattern_types <- function(x) {
+  if (inherits(x, "ppp")) {
+    types <- Filter(is.factor, if (is.data.frame(x$marks)) x$marks else list(x$marks))
+    if (length(types) == 1L) types[[1L]]
   }
-  types <- Filter(is.factor, if (is.data.frame(x$marks)) x$marks else list(x$marks))
-  if (length(types) != 1L) {
-    return(NULL)
-  }
-  lapply(split(seq_along(x$x), types[[1L]], drop = TRUE), function(rows) {
-    structure(list(window = x$window, n = length(rows), x = x$x[rows], y = x$y[rows],
-                   markformat = "none"), class = "ppp")
-  })
+}
+
+# Some of a pattern's points, without their marks.
+take_pattern <- function(x, rows) {
+  structure(list(window = x$window, n = length(rows), x = x$x[rows], y = x$y[rows],
+                 markformat = "none"), class = "ppp")
 }
 
 # Plain numbers, and patterns that name no unit, are taken to be in the system of the others.

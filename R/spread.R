@@ -1,90 +1,98 @@
-# Whether groups differ in spread: in the mean products of their residuals, which aspects.R has
-# clipped, and by what ratio.
+# Whether groups differ in spread: in the variances and covariances of their residuals.
+#
+# Two standard tests must both reject. Levene's test on squares and products is about the
+# covariances themselves, but raises false alarms in small skewed groups. Brown and Forsythe's on
+# absolute deviations from the median, with O'Brien's (1992) signed roots of their products, does
+# not, but takes some differences of shape for differences of spread.
 
-# The products that a test of spread may hold, and the columns among which it takes them.
-most_aspect_values <- 2^23
-most_spread_columns <- 64L
+# Beside the aspect's own result, returns the `columns` tested and their `pairs`, with the
+# `variances` and `correlations` of agreed_contrasts().
+test_spread <- function(cloud, points, design, settings) {
+  sample <- spaced_rows(points, judging_rows)
+  # The mean of a column of two values fixes its variance.
+  columns <- which(is_numeric_column(cloud) & apply(sample, 2L, function(x) length(unique(x)) > 2L))
+  if (!length(columns)) {
+    return(untested_aspect("no numeric column has more than two values"))
+  }
+  if (min(tabulate(design$group)) < units_per_feature) {
+    return(untested_aspect(sprintf("a group has fewer than %d independent units", units_per_feature)))
+  }
+  residuals <- group_residuals(points[, columns, drop = FALSE], design)
+  group <- row_groups(design)
+  members <- lapply(split_by_code(seq_along(group), group, design$groups), spaced, judging_rows)
+  bundled <- bundle_units(design)
+  pairs <- product_pairs(length(columns), length(bundled$group), length(group))
+  units <- tabulate(design$group)
+  unbiased <- residuals * sqrt(units / (units - 1))[group]
+  medians <- do.call(rbind, lapply(members, middle_of, points = residuals))
+  deviations <- map_columns(residuals, medians, group = group)
+  sizes <- abs(deviations)
+  typical <- pmax(means_by(sizes, group, design$weights), least_variance_share)
+  roots <- sign(deviations) * sqrt(map_columns(sizes, 0 * typical, typical, group = group))
+  draws <- test_draws(bundled, settings)
+  tests <- list(levene_test(unbiased * unbiased, unbiased, pairs, bundled, draws),
+                levene_test(sizes, roots, pairs, bundled, draws))
+  list(effect = spread_ratio(residuals, members, design$weights),
+       p.value = max(field_of(tests, "p.value")), columns = columns,
+       pairs = matrix(columns[pairs], ncol = 2L), variances = agreed_contrasts(tests, "variances"),
+       correlations = if (nrow(pairs)) agreed_contrasts(tests, "correlations"))
+}
 
-# A group's share of two groups' variance. At this many digits, no spread at all is exactly 0.
-variance_digits <- 14
+# Tests the means of the `sizes` of the residuals, and of the products of `pairs` of their `factors`.
+# The p-value joins the total size, the largest contrast of each kind, and Hotelling's statistic of
+# them all if every group has enough units for it.
+levene_test <- function(sizes, factors, pairs, design, draws) {
+  units <- design_of_units(design)
+  cells <- row_cells(length(units$group))
+  values <- list(variances = unit_means(sizes, design))
+  if (nrow(pairs)) values$correlations <- unit_means(factors, design, pairs)
+  total <- list(total = matrix(rowSums(standardise(values$variances))))
+  supports <- lapply(c(values, if (nrow(pairs)) total), function(own) with_scales(dense_support(own), units, cells))
+  count <- ncol(sizes) + nrow(pairs)
+  if (count > 1L && count * units_per_feature <= min(tabulate(units$group))) {
+    supports$all <- hotelling_support(do.call(cbind, values), units)
+  }
+  results <- test_contrasts(supports, units, cells, draws)
+  statistics <- Map(function(result, name) if (name == "all") result$sum else result$max, results, names(results))
+  c(list(p.value = joint_p_value(do.call(cbind, statistics))),
+    Map(function(support, result) list(z = contrast_scores(support, units, cells), null = result$max),
+        supports[names(values)], results[names(values)]))
+}
 
-test_spread <- function(rows, frames, draws_for) {
-  columns <- seq_len(ncol(rows$points))
-  crossed <- min(length(columns), most_spread_columns)
-  pairs <- rbind(cbind(columns, columns), which(lower.tri(diag(crossed)), arr.ind = TRUE))
-  kept <- sample_rows(rows$design, most_aspect_values / nrow(pairs) / rows$design$groups)
-  if (length(kept) < nrow(rows$points)) rows <- clipped_rows(rows$points, rows$design, frames, kept)
-  design <- rows$design
-  residuals <- residuals_by(rows$clipped, row_groups(design), design$weights)
-  units <- spaced_rows(if (has_units(design)) unit_means(residuals, design) else residuals,
-                       judging_rows)
-  products_with <- shifted_products(rows, residuals, pairs, centre_slopes(rows, residuals, frames))
-  p <- replicate(chance_draws(design, length(rows$bundles$group) * nrow(pairs)), {
-    products <- products_with(chance_means(units, design))
-    squares <- products[, columns, drop = FALSE]
-    size <- rowMeans(over_columns(squares, pmax.int(colMeans(squares), .Machine$double.xmin)))
-    welch_test(products, rows$bundles, draws_for, size = size)
+# For each node of one `kind`, the `group` that stands out most in both `tests`, the smaller of its
+# two contrasts `z`, and the larger of its two max-T p-values `p`.
+agreed_contrasts <- function(tests, kind) {
+  z <- lapply(tests, function(test) test[[kind]]$z)
+  agreed <- sign(z[[1L]]) * pmin(abs(z[[1L]]), abs(z[[2L]])) * (z[[1L]] * z[[2L]] > 0)
+  group <- max.col(if (ncol(agreed) > 2L) abs(agreed) else agreed, "first")
+  at <- cbind(seq_along(group), group)
+  p <- lapply(tests, function(test) contrast_p_values(test[[kind]]$z[at], test[[kind]]$null))
+  list(group = group, z = agreed[at], p = replace(do.call(pmax, p), agreed[at] == 0, 1))
+}
+
+# The largest ratio of two groups' standard deviations, less what chance gives on the scale of
+# logarithms. It is taken in any direction if the rows can estimate that, and otherwise in any
+# column.
+spread_ratio <- function(residuals, members, weights) {
+  columns <- ncol(residuals)
+  sizes <- lengths(members)
+  joint <- columns > 1L && columns <= most_whitened && columns * units_per_feature <= min(sizes)
+  moments <- lapply(members, function(own) {
+    x <- take_rows(residuals, own)
+    own <- if (joint) scatter(x, weights[own]) else column_means(x^2, weights[own])
+    own * nrow(x) / (nrow(x) - 1)
   })
-  list(effect = spread_ratio(frames, min(tabulate(rows$group))), p.value = stats::median(p))
-}
-
-# A function of a `shift` for each group. It gives each bundle's mean products of the `pairs` of
-# residuals, so shifted and less their `slopes`, without another pass over the rows.
-shifted_products <- function(rows, residuals, pairs, slopes) {
-  means <- unit_means(residuals, rows$bundles)
-  products <- unit_means(residuals, rows$bundles, pairs)
-  group <- match(rows$bundles$level, rows$design$level)[rows$bundles$group]
-  j <- pairs[, 1L]
-  k <- pairs[, 2L]
-  function(shift) {
-    first <- take_rows(less_columns(shift[, j, drop = FALSE], slopes[cbind(k, j)]), group)
-    second <- take_rows(less_columns(shift[, k, drop = FALSE], slopes[cbind(j, k)]), group)
-    products + means[, j] * second + first * (means[, k] + second)
-  }
-}
-
-# Where more is clipped on one side, an error in the centre changes the spread, by these slopes.
-centre_slopes <- function(rows, residuals, frames) {
-  some <- spaced(seq_len(nrow(residuals)), framing_rows)
-  unclipped <- map_columns(take_rows(rows$points, some), frames$centres, group = rows$group[some])
-  free <- is_free(unclipped, frames$limits)
-  crossprod(free, take_rows(residuals, some)) / free_shares(colSums(free))
-}
-
-# Residuals about a group's own mean lack one degree of freedom, which sets its units apart from any
-# others once they are few or the columns many. So each group gets back a chance mean, made of all
-# the units' residuals.
-chance_means <- function(units, design) {
-  signs <- matrix(sample(c(-1, 1), nrow(units) * design$groups, TRUE), nrow(units))
-  freedom <- max(1, nrow(units) - design$groups)
-  crossprod(signs, units) / sqrt(freedom * tabulate(design$group))
-}
-
-# In a small group that draw moves the p-value more than the permutations' own error does. So the
-# test takes the median of several, enough for the smallest group to have had this many units, while
-# they hold few enough values in all to take some hundredths of a second.
-steady_units <- 200
-most_chance_draws <- 15
-most_redrawn_values <- 2^17
-
-# An odd number, so that the median is one of the p-values.
-chance_draws <- function(design, values) {
-  wanted <- min(steady_units / min(tabulate(design$group)), most_redrawn_values / values)
-  2 * (clamp(wanted, c(1, most_chance_draws)) %/% 2) + 1
-}
-
-# The largest ratio of two groups' standard deviations: in any direction, or in any column if the
-# smallest group has so few `rows` that some direction would have a large ratio by chance.
-spread_ratio <- function(frames, rows) {
-  columns <- ncol(frames$scales)
-  needed <- if (columns > max_grid_columns) columns^2 * rows_per_direction else columns + 1L
-  if (is.null(frames$covariances) || rows < needed) {
-    return(max(1, apply(frames$scales, 2L, max) / apply(frames$scales, 2L, min), na.rm = TRUE))
-  }
-  max(1, utils::combn(frames$covariances, 2L, function(pair) {
-    white <- whitening(pair[[1L]] + pair[[2L]])
-    share <- eigen(crossprod(white, pair[[1L]] %*% white), TRUE, TRUE)$values
-    share <- clamp(round(share, variance_digits), 0:1)
-    if (any(white != 0)) sqrt(max(share / (1 - share), (1 - share) / share)) else 1
-  }))
+  variances <- if (joint) lapply(moments, diag) else moments
+  exp(max(utils::combn(length(members), 2L, function(pair) {
+    noise <- sum(1 / sizes[pair])
+    single <- max(0, abs(log(variances[[pair[1L]]] / variances[[pair[2L]]])) / 2, na.rm = TRUE)
+    found <- beyond_chance(single^2, log(columns) * noise)
+    if (joint) {
+      white <- whitening(moments[[pair[1L]]] + moments[[pair[2L]]])
+      share <- eigen(crossprod(white, moments[[pair[1L]]] %*% white), TRUE, TRUE)$values
+      logs <- stats::qlogis(clamp(round(share, 12), 0:1)) / 2
+      if (any(white != 0)) found <- max(found, beyond_chance(logs^2, (columns - 1) * noise))
+    }
+    found
+  })))
 }

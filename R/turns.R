@@ -1,9 +1,5 @@
 # Finds the turn, or mirror image, that fits one white cloud best to another.
 
-# The rows that judge a turn, and the least bandwidth, in standard deviations, at which they do.
-turning_rows <- 256
-turning_bandwidth <- 0.25
-
 # The orthogonal matrix that puts `x` where the `model`'s density is highest: the best of a coarse
 # set of turns, improved by ever smaller ones.
 best_turn <- function(x, model, bandwidth = 0) {

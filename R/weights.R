@@ -1,12 +1,5 @@
 # Whether the weights of several clouds can be exchanged between them.
 
-# Weights that differ between the groups at this level were not drawn from one law.
-weights_level <- 1e-3
-
-# The noise of a density grows with the mean square of its relative weights. A ratio below this
-# between two groups does the test no harm.
-weights_noise_ratio <- 1.1
-
 # A weight travels with its row, so weights of one law must be left as they are. Only their ratios
 # within a cloud matter, though, so clouds whose weights are plainly on unlike scales are each
 # brought to a mean of 1. If they are then still unlike, the cloud with the more unequal weights has
@@ -43,14 +36,11 @@ unequally_noisy <- function(weights, logs, group, stratum, unit) {
   max(noise) > weights_noise_ratio * min(noise) && means_differ(deviations, group)
 }
 
-# Means of logarithms that are closer than this differ by rounding error.
-least_log_difference <- 1e-8
-
 # The F test of a one-way analysis of variance, for values that are more than rounding error.
 means_differ <- function(x, group) {
   fitted <- c(fitted_by(x, group))
   freedom <- pmax.int(1, c(max(group) - 1, length(x) - max(group)))
   ratio <- sum((fitted - mean(x))^2) / sum((x - fitted)^2) * freedom[2L] / freedom[1L]
-  diff(range(fitted)) > least_log_difference &&
+  diff(range(fitted)) > sqrt(.Machine$double.eps) &&
     stats::pf(ratio, freedom[1L], freedom[2L], lower.tail = FALSE) < weights_level
 }

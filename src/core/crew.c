@@ -1,12 +1,12 @@
 /* A crew of POSIX threads that lasts as long as the workspace that hired it: one call from R.
  *
- * So no thread is left when R forks or unloads the library. Helpers are hired when a loop
+ * So no thread is left when R forks or unloads the library. Helpers are hired when a job
  * first needs them, at some 30 us each, and a helper that the system refuses is done without.
  *
- * Open loops form a stack, since an errand may run loops. A helper takes a seat at the newest that
- * has items left, and looks again after any item during which another was offered. The main thread
- * withdraws a loop when its items run out and waits only for those who are seated, so a helper that
- * is slow to wake, or busy with an older loop, delays nobody. */
+ * The main thread offers a job as a number of seats and starts on it at once. Having finished, it
+ * withdraws the seats still free and waits only for those taken, so a helper that is slow to wake
+ * delays nobody. Taking a seat acquires what the main thread wrote before the offer, and leaving
+ * releases what the helper wrote. */
 #include "core/crew.h"
 
 #include <fenv.h>
@@ -23,127 +23,77 @@ static const double SPIN_SECONDS = 2e-4;
 /* macOS and musl would give a thread 512 and 128 KB, where the main one has this. */
 static const size_t STACK_BYTES = (size_t)8 << 20;
 
-enum { NANOSECONDS_BETWEEN_POLLS = 10000000, NANOSECONDS = 1000000000 };
+enum { DISMISSED = -1, NANOSECONDS_BETWEEN_POLLS = 10000000, NANOSECONDS = 1000000000 };
 
 struct pd_crew {
-  pthread_mutex_t lock; /* guards the stack, and the taking and leaving of seats */
+  pd_job *job;
+  void *context;
+  atomic_int status;   /* the job's first failure */
+  atomic_int seats;    /* those still free, or DISMISSED */
+  atomic_int finished; /* seats taken and left again */
+  int taken;
+  pthread_mutex_t lock; /* only for sleeping on the two conditions */
   pthread_cond_t offered, left;
-  pd_loop *newest;
-  atomic_uint offers; /* counts the loops, and the dismissal */
-  atomic_bool dismissed;
   fenv_t arithmetic; /* which a new thread does not inherit on Windows */
-  int hired, room;
+  pd_work own;       /* the main thread's workspace within a job */
+  int hired;
   pthread_t helpers[];
 };
 
-/* A thread's stay at a loop, which a helper took when so many `offers` had been made. */
-typedef struct {
-  pd_crew *crew;
-  pd_loop *loop;
-  unsigned offers;
-} seat;
-
-bool pd_take_item(pd_work *work, pd_loop *loop) {
-  const size_t item = atomic_fetch_add_explicit(&loop->next, 1, memory_order_relaxed);
-  if (item >= loop->count)
-    return false;
-  const size_t mark = pd_mark(work);
-  loop->task(work, item, loop->context);
-  pd_release(work, mark);
-  pd_poll(work);
-  return true;
-}
-
-/* Runs `job` as a part of the loop: on one thread, and with a failure that all will hear of. */
-static void run_in_loop(pd_work *work, pd_loop *loop, pd_job *job, void *context) {
-  const int threads = work->threads;
-  const size_t mark = pd_mark(work);
-  work->threads = 1;
-  work->shared_status = &loop->status;
+static void run_and_report(pd_crew *crew, pd_work *work, pd_job *job, void *context) {
   const pd_status status = pd_run(work, job, context);
   int none = PD_OK;
-  atomic_compare_exchange_strong(&loop->status, &none, (int)status);
-  work->shared_status = NULL;
-  work->threads = threads;
-  pd_release(work, mark);
+  atomic_compare_exchange_strong(&crew->status, &none, (int)status);
 }
 
-static bool has_news(const seat *place) {
-  return place->crew->offers != place->offers;
+static void wake(pd_crew *crew, pthread_cond_t *condition, int sleepers) {
+  pthread_mutex_lock(&crew->lock);
+  for (int i = 0; i < sleepers; i++)
+    pthread_cond_signal(condition);
+  pthread_mutex_unlock(&crew->lock);
 }
 
-static bool all_have_left(const seat *place) {
-  return place->loop->seated == 0;
+static bool has_offer(const pd_crew *crew) {
+  return crew->seats != 0;
+}
+
+static bool all_have_left(const pd_crew *crew) {
+  return crew->finished == crew->taken;
 }
 
 /* False if `ready` has not come true in SPIN_SECONDS. */
-static bool spin_until(const seat *place, bool (*ready)(const seat *place)) {
-  for (const double end = pd_clock() + SPIN_SECONDS; !ready(place); sched_yield())
+static bool spin_until(const pd_crew *crew, bool (*ready)(const pd_crew *crew)) {
+  for (const double end = pd_clock() + SPIN_SECONDS; !ready(crew); sched_yield())
     if (pd_clock() > end)
       return false;
   return true;
 }
 
-static void announce(pd_crew *crew, int sleepers) {
-  crew->offers++;
-  pthread_mutex_lock(&crew->lock);
-  for (int i = 0; i < sleepers; i++)
-    pthread_cond_signal(&crew->offered);
-  pthread_mutex_unlock(&crew->lock);
-}
-
-static void await_news(const seat *place) {
-  if (spin_until(place, has_news))
-    return;
-  pthread_mutex_lock(&place->crew->lock);
-  while (!has_news(place))
-    pthread_cond_wait(&place->crew->offered, &place->crew->lock);
-  pthread_mutex_unlock(&place->crew->lock);
-}
-
-static bool needs_help(const pd_loop *loop) {
-  return loop->next < loop->count && loop->status == PD_OK && loop->seated < loop->seats;
-}
-
-/* Its `loop` is NULL if none needs help. */
-static seat take_seat(pd_crew *crew, unsigned offers) {
-  pthread_mutex_lock(&crew->lock);
-  pd_loop *loop = crew->newest;
-  while (loop && !needs_help(loop))
-    loop = loop->outer;
-  if (loop)
-    loop->seated++;
-  pthread_mutex_unlock(&crew->lock);
-  return (seat){crew, loop, offers};
-}
-
-/* The loop may be gone as soon as the count falls. */
-static void leave_seat(pd_work *work, const seat *place) {
-  pthread_mutex_lock(&place->crew->lock);
-  pd_hand_over(&work->kept, &place->loop->kept);
-  place->loop->seated--;
-  pthread_cond_signal(&place->crew->left);
-  pthread_mutex_unlock(&place->crew->lock);
-}
-
-static void take_items_until_news(pd_work *work, void *context) {
-  const seat *const place = context;
-  while (pd_take_item(work, place->loop) && !has_news(place))
-    continue;
+/* False once the crew is dismissed. */
+static bool take_seat(pd_crew *crew) {
+  for (;;) {
+    if (!spin_until(crew, has_offer)) {
+      pthread_mutex_lock(&crew->lock);
+      while (!has_offer(crew))
+        pthread_cond_wait(&crew->offered, &crew->lock);
+      pthread_mutex_unlock(&crew->lock);
+    }
+    int seats = crew->seats;
+    if (seats == DISMISSED)
+      return false;
+    if (seats > 0 && atomic_compare_exchange_strong(&crew->seats, &seats, seats - 1))
+      return true;
+  }
 }
 
 static void *help(void *context) {
   pd_crew *const crew = context;
-  pd_work work = {0};
+  pd_work work = {.threads = 1, .shared_status = &crew->status};
   fesetenv(&crew->arithmetic);
-  for (unsigned offers = crew->offers; !crew->dismissed; offers = crew->offers) {
-    seat place = take_seat(crew, offers);
-    if (place.loop) {
-      run_in_loop(&work, place.loop, take_items_until_news, &place);
-      leave_seat(&work, &place);
-    } else {
-      await_news(&place);
-    }
+  while (take_seat(crew)) {
+    run_and_report(crew, &work, crew->job, crew->context);
+    crew->finished++;
+    wake(crew, &crew->left, 1);
   }
   pd_work_free(&work);
   return NULL;
@@ -165,8 +115,6 @@ static bool start_helper(pd_crew *crew, const pthread_attr_t *attributes) {
 
 static void hire(pd_crew *crew, int helpers) {
   pthread_attr_t attributes;
-  if (helpers > crew->room)
-    helpers = crew->room;
   if (crew->hired >= helpers || pthread_attr_init(&attributes) != 0)
     return;
   pthread_attr_setstacksize(&attributes, STACK_BYTES);
@@ -182,22 +130,25 @@ static pd_crew *new_crew(pd_work *work) {
   *crew = (pd_crew){.lock = PTHREAD_MUTEX_INITIALIZER,
                     .offered = PTHREAD_COND_INITIALIZER,
                     .left = PTHREAD_COND_INITIALIZER,
-                    .room = work->threads};
+                    .own = {.threads = 1,
+                            .shared_status = &crew->status,
+                            .interrupted = work->interrupted,
+                            .host = work->host}};
   fegetenv(&crew->arithmetic);
   return crew;
 }
 
 /* Waits for the helpers, but no longer than an interrupt may go unheard. */
-static void nap(const seat *place) {
+static void nap(pd_crew *crew) {
   struct timespec end;
   clock_gettime(CLOCK_REALTIME, &end);
   end.tv_nsec += NANOSECONDS_BETWEEN_POLLS;
   end.tv_sec += end.tv_nsec / NANOSECONDS;
   end.tv_nsec %= NANOSECONDS;
-  pthread_mutex_lock(&place->crew->lock);
-  if (!all_have_left(place))
-    pthread_cond_timedwait(&place->crew->left, &place->crew->lock, &end);
-  pthread_mutex_unlock(&place->crew->lock);
+  pthread_mutex_lock(&crew->lock);
+  if (!all_have_left(crew))
+    pthread_cond_timedwait(&crew->left, &crew->lock, &end);
+  pthread_mutex_unlock(&crew->lock);
 }
 
 static void poll_job(pd_work *work, void *unused) {
@@ -205,50 +156,38 @@ static void poll_job(pd_work *work, void *unused) {
   pd_poll(work);
 }
 
-static void take_all_items(pd_work *work, void *loop) {
-  pd_poll(work);
-  while (pd_take_item(work, loop))
-    continue;
-}
-
-static void set_newest(pd_crew *crew, pd_loop *loop) {
-  pthread_mutex_lock(&crew->lock);
-  crew->newest = loop;
-  pthread_mutex_unlock(&crew->lock);
-}
-
-void pd_crew_run(pd_work *work, pd_loop *loop, pd_errand errand) {
+void pd_crew_run(pd_work *work, int threads, pd_job *job, void *context) {
   if (!work->crew)
     work->crew = new_crew(work);
   pd_crew *const crew = work->crew;
-  loop->outer = crew->newest;
-  set_newest(crew, loop);
-  announce(crew, loop->seats);
-  hire(crew, loop->seats);
+  crew->job = job;
+  crew->context = context;
+  crew->status = PD_OK;
+  crew->finished = 0;
+  crew->seats = threads - 1;
+  wake(crew, &crew->offered, threads - 1);
+  hire(crew, threads - 1);
 
-  if (errand.job)
-    run_in_loop(work, loop, errand.job, errand.context);
-  run_in_loop(work, loop, take_all_items, loop);
+  run_and_report(crew, &crew->own, job, context);
 
-  set_newest(crew, loop->outer);
-  const seat place = {crew, loop, 0};
-  spin_until(&place, all_have_left);
-  while (!all_have_left(&place)) {
-    run_in_loop(work, loop, poll_job, NULL);
-    nap(&place);
+  crew->taken = threads - 1 - atomic_exchange(&crew->seats, 0);
+  spin_until(crew, all_have_left);
+  while (!all_have_left(crew)) {
+    run_and_report(crew, &crew->own, poll_job, NULL);
+    nap(crew);
   }
-  pd_hand_over(&loop->kept, &work->kept);
-  if (loop->status != PD_OK)
-    pd_fail(work, (pd_status)loop->status);
+  if (crew->status != PD_OK)
+    pd_fail(work, (pd_status)crew->status);
 }
 
 void pd_crew_dismiss(pd_crew *crew) {
-  crew->dismissed = true;
-  announce(crew, crew->hired);
+  crew->seats = DISMISSED;
+  wake(crew, &crew->offered, crew->hired);
   for (int i = 0; i < crew->hired; i++)
     pthread_join(crew->helpers[i], NULL);
   pthread_cond_destroy(&crew->left);
   pthread_cond_destroy(&crew->offered);
   pthread_mutex_destroy(&crew->lock);
+  pd_work_free(&crew->own);
   free(crew);
 }

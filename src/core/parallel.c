@@ -1,4 +1,4 @@
-/* Decides how many threads a loop repays. Those of core/crew.h run it. */
+/* A dynamic loop over an atomic counter, run by the threads of core/crew.h. */
 #include "core/parallel.h"
 
 #include "core/crew.h"
@@ -6,22 +6,33 @@
 /* The least work that repays a thread's start. */
 static const double SECONDS_PER_THREAD = 1e-4;
 
-void pd_parallel_beside(pd_work *work, size_t count, double seconds, pd_task *task, void *context,
-                        pd_errand errand) {
-  int threads = (size_t)work->threads < count ? work->threads : (int)count;
-  if (seconds < threads * SECONDS_PER_THREAD)
-    threads = (int)(seconds / SECONDS_PER_THREAD);
-  pd_loop loop = {.task = task, .context = context, .count = count, .seats = threads - 1};
-  if (threads > 1) {
-    pd_crew_run(work, &loop, errand);
-    return;
+typedef struct {
+  pd_task *task;
+  void *context;
+  size_t count;
+  atomic_size_t next;
+} loop;
+
+static void take_items(pd_work *work, void *context) {
+  loop *const shared = context;
+  const size_t mark = pd_mark(work);
+  for (;;) {
+    const size_t item = atomic_fetch_add_explicit(&shared->next, 1, memory_order_relaxed);
+    if (item >= shared->count)
+      return;
+    shared->task(work, item, shared->context);
+    pd_release(work, mark);
+    pd_poll(work);
   }
-  if (errand.job)
-    errand.job(work, errand.context);
-  while (pd_take_item(work, &loop))
-    continue;
 }
 
 void pd_parallel_for(pd_work *work, size_t count, double seconds, pd_task *task, void *context) {
-  pd_parallel_beside(work, count, seconds, task, context, (pd_errand){0});
+  loop shared = {.task = task, .context = context, .count = count};
+  int threads = (size_t)work->threads < count ? work->threads : (int)count;
+  if (seconds < threads * SECONDS_PER_THREAD)
+    threads = (int)(seconds / SECONDS_PER_THREAD);
+  if (threads > 1)
+    pd_crew_run(work, threads, take_items, &shared);
+  else
+    take_items(work, &shared);
 }

@@ -13,16 +13,4 @@ typedef void pd_task(pd_work *work, size_t item, void *context);
  * which thread ran an item, or on how many there were. */
 void pd_parallel_for(pd_work *work, size_t count, double seconds, pd_task *task, void *context);
 
-/* Work that only the main thread can do, or none if `job` is NULL. */
-typedef struct {
-  pd_job *job;
-  void *context;
-} pd_errand;
-
-/* The same loop, which the other threads start while the calling one runs an errand. The errand may
- * run loops of its own, in a workspace that borrows this one's `crew`. Those come first, so this
- * loop takes just the time that the threads would have spent waiting. */
-void pd_parallel_beside(pd_work *work, size_t count, double seconds, pd_task *task, void *context,
-                        pd_errand errand);
-
 #endif

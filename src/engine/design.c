@@ -66,7 +66,7 @@ pd_pack pd_draw_pack(pd_work *work, const pd_design *design, const pd_draws *dra
   pack.lot = pd_alloc_zero(work, design->units, sizeof *pack.lot);
   for (int lane = 0; draws->streams && lane < lanes; lane++)
     pack.stream[lane] = pd_stream_from(draws->streams + (first + (size_t)lane) * PD_STREAM_LENGTH);
-  if (draws->kind == PD_SHUFFLE && !design->tally)
+  if (draws->kind == PD_SHUFFLE)
     shuffle(work, design, &pack);
   else if (draws->kind == PD_BOOTSTRAP)
     draw_again(work, design, &pack);
@@ -81,14 +81,11 @@ const double *pd_chances(pd_work *work, const pd_design *design, int group) {
   double *const chance = PD_NEW(work, double, design->units);
   for (size_t s = 0, first = 0; s < design->strata; s++) {
     const size_t end = first + (size_t)design->stratum_size[s];
-    double members = 0, all = 0;
-    for (size_t u = first; u < end; u++) {
-      const double count = design->tally ? design->tally[u] : 1;
-      members += count * (design->group[u] == group);
-      all += count;
-    }
+    double members = 0;
+    for (size_t u = first; u < end; u++)
+      members += design->group[u] == group;
     for (; first < end; first++)
-      chance[first] = members / all;
+      chance[first] = members / design->stratum_size[s];
   }
   return chance;
 }

@@ -12,17 +12,12 @@
 
 enum { PD_LANES = 16 };
 
-/* Units are numbered stratum by stratum, and groups in the order of their first units.
- *
- * With a `tally`, each unit is one row of the pool, and stands for that many independent rows of
- * its group, stratum and cell. Its weight is that count, and within a stratum the units of a cell
- * stand together. A shuffle parts those rows, so it gives masses, and no lots. */
+/* Units are numbered stratum by stratum, and groups in the order of their first units. */
 typedef struct {
   size_t units, strata;
   int groups;
   const int *group;        /* of each unit */
   const int *stratum_size; /* in units */
-  const double *tally;     /* of each unit, or NULL */
 } pd_design;
 
 typedef enum {

@@ -2,8 +2,6 @@
  * for random numbers. Statistics on one support share its densities and diagrams. */
 #include "engine/engine.h"
 
-#include "engine/tallies.h"
-
 enum { POLLED_ROWS = 1 << 16 };
 
 size_t pd_statistic_width(const pd_statistic *statistic) {
@@ -22,12 +20,8 @@ static size_t pack_count(const pd_experiment *experiment) {
   return (experiment->draws.count + pack_size(experiment) - 1) / pack_size(experiment);
 }
 
-size_t pd_result_rows(const pd_experiment *experiment, const pd_statistic *statistic) {
-  return statistic->per_pack ? pack_count(experiment) : experiment->draws.count;
-}
-
 static void store(const pd_experiment *experiment, size_t s, size_t row, const double *results) {
-  const size_t rows = pd_result_rows(experiment, experiment->statistics[s]);
+  const size_t rows = experiment->draws.count;
   for (int part = 0; part < PD_MAX_PARTS; part++)
     for (size_t i = 0; i < experiment->statistics[s]->parts[part].width; i++)
       experiment->results[s][part][i * rows + row] = *results++;
@@ -42,15 +36,12 @@ static void weigh_cells(pd_work *work, const pd_experiment *experiment, pd_round
   const size_t rows = experiment->pool.rows;
   round->mass =
       PD_NEW_ZERO(work, pd_lanes, (size_t)experiment->design.groups * experiment->pool.cells);
-  for (size_t first = 0; first < rows; first += POLLED_ROWS) {
-    PD_DISPATCH(pd_add_masses)
-    (round, first, rows - first > POLLED_ROWS ? first + POLLED_ROWS : rows);
-    pd_poll(work);
-  }
-  if (experiment->design.tally && experiment->draws.kind == PD_SHUFFLE)
-    for (int lane = experiment->draws.observed_first && !round->pack.first;
-         lane < round->pack.lanes; lane++)
-      pd_deal_tallies(work, round, lane);
+  for (size_t layer = 0; layer < experiment->pool.layers; layer++)
+    for (size_t first = 0; first < rows; first += POLLED_ROWS) {
+      const size_t end = rows - first > POLLED_ROWS ? first + POLLED_ROWS : rows;
+      PD_DISPATCH(pd_add_masses)(round, layer, first, end);
+      pd_poll(work);
+    }
 }
 
 static void run_on_round(pd_work *work, const pd_experiment *experiment, size_t s,
@@ -59,9 +50,7 @@ static void run_on_round(pd_work *work, const pd_experiment *experiment, size_t 
   const size_t width = pd_statistic_width(statistic);
   double *const results = PD_NEW(work, double, width *PD_LANES);
   statistic->of_round(work, statistic, round, results);
-  if (statistic->per_pack)
-    store(experiment, s, round->pack.first / pack_size(experiment), results);
-  for (int lane = 0; !statistic->per_pack && lane < round->pack.lanes; lane++)
+  for (int lane = 0; lane < round->pack.lanes; lane++)
     store(experiment, s, round->pack.first + (size_t)lane, results + (size_t)lane * width);
 }
 
@@ -122,9 +111,8 @@ static void run_pack(pd_work *work, size_t item, void *context) {
   }
 }
 
-void pd_run_experiment(pd_work *work, const pd_experiment *experiment, pd_errand errand) {
+void pd_run_experiment(pd_work *work, const pd_experiment *experiment) {
   pd_experiment shared = *experiment;
-  pd_parallel_beside(work, pack_count(experiment),
-                     experiment->seconds * (double)experiment->draws.count, run_pack, &shared,
-                     errand);
+  pd_parallel_for(work, pack_count(experiment),
+                  experiment->seconds * (double)experiment->draws.count, run_pack, &shared);
 }

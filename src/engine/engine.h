@@ -1,8 +1,8 @@
 /* The one engine behind every test, band and study.
  *
- *   design --lots--> support --densities--> diagrams
- *      |                |                      |
- *      +----------------+----------------------+----> statistics
+ *   design --labels--> support --densities--> diagrams
+ *      |                  |                      |
+ *      +------------------+----------------------+----> statistics
  *
  * A design draws replicates (design.h). A support says where densities live, and is prepared from
  * the data without their labels, which keeps a permutation test exact. A statistic reduces a
@@ -16,11 +16,13 @@
 #include "core/parallel.h"
 #include "engine/design.h"
 
-/* The pooled rows of all the groups. A cell is a set of rows that supports treat as one point. */
+/* The pooled rows of all the groups. A cell is a set of rows that supports treat as one point. The
+ * rows may be divided into cells in several ways at once, such as the bins of each column; each way
+ * is a layer, with cells of its own. */
 typedef struct {
-  size_t rows, cells;
+  size_t rows, cells, layers;
   const int *unit;      /* of each row */
-  const int *cell;      /* of each row */
+  const int *cell;      /* [layer][row] */
   const double *weight; /* of each row, or NULL */
 } pd_pool;
 
@@ -80,7 +82,6 @@ struct pd_statistic {
   pd_part parts[PD_MAX_PARTS];
   const pd_support *support; /* or NULL */
   bool reads_diagrams;
-  bool per_pack; /* `of_round` writes its parts once, for all the lanes together */
   void (*of_replicate)(pd_work *work, const pd_statistic *self, const pd_replicate *replicate,
                        double *results);
   void (*of_round)(pd_work *work, const pd_statistic *self, const pd_round *round, double *results);
@@ -94,17 +95,15 @@ typedef struct {
   pd_draws draws;
   size_t count;
   const pd_statistic *const *statistics;
-  /* For each statistic, a matrix for each part, with pd_result_rows() rows. */
+  /* For each statistic, a matrix for each part, with a row for each replicate. */
   double *(*results)[PD_MAX_PARTS];
   double seconds; /* a rough time for one replicate */
 } pd_experiment;
 
-/* One for each replicate, or for each pack. */
-size_t pd_result_rows(const pd_experiment *experiment, const pd_statistic *statistic);
+void pd_run_experiment(pd_work *work, const pd_experiment *experiment);
 
-void pd_run_experiment(pd_work *work, const pd_experiment *experiment, pd_errand errand);
-
-/* Adds the weight of rows `first` to `end` - 1 to the masses of their cells. */
-PD_DECLARE_KERNEL(void, pd_add_masses, (const pd_round *round, size_t first, size_t end));
+/* Adds the weight of rows `first` to `end` - 1 to the masses of their cells in one layer. */
+PD_DECLARE_KERNEL(void, pd_add_masses,
+                  (const pd_round *round, size_t layer, size_t first, size_t end));
 
 #endif

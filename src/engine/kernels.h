@@ -45,16 +45,27 @@ PD_KERNEL(void, pd_deal)
   }
 }
 
-PD_KERNEL(void, pd_add_masses)(const pd_round *round, size_t first, size_t end) {
+/* One vector operation for each group serves all the lanes. Beyond this many groups it is quicker
+ * to add each lane to its own group. */
+enum { MOST_MASKED_GROUPS = 8 };
+
+PD_KERNEL(void, pd_add_masses)(const pd_round *round, size_t layer, size_t first, size_t end) {
   const pd_pool pool = *round->pool;
   const pd_pack pack = {.repeats = round->pack.repeats, .lot = round->pack.lot};
-  for (int g = 0; g < round->design->groups; g++) {
-    pd_lanes *const mass = round->mass + (size_t)g * pool.cells;
-    for (size_t row = first; row < end; row++) {
-      const float weight = pool.weight ? (float)pool.weight[row] : 1;
-      float *const to = mass[pool.cell[row]];
+  const int groups = round->design->groups, *const cell = pool.cell + layer * pool.rows;
+  pd_lanes *const mass = round->mass;
+  for (size_t row = first; row < end; row++) {
+    const float weight = pool.weight ? (float)pool.weight[row] : 1;
+    const size_t unit = (size_t)pool.unit[row];
+    if (groups > MOST_MASKED_GROUPS) {
+      for (int lane = 0; lane < PD_LANES; lane++)
+        mass[pack.lot[unit][lane] * pool.cells + (size_t)cell[row]][lane] += weight;
+      continue;
+    }
+    for (int g = 0; g < groups; g++) {
+      float *const to = mass[(size_t)g * pool.cells + (size_t)cell[row]];
       PD_EACH_VECTOR(VF)
-      vf_store(to + v, vf_load(to + v) + weight * lanes_times(&pack, (size_t)pool.unit[row], v, g));
+      vf_store(to + v, vf_load(to + v) + weight * lanes_times(&pack, unit, v, g));
     }
   }
 }

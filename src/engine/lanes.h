@@ -11,12 +11,6 @@ typedef pd_lot lots_for_doubles __attribute__((vector_size(VD * sizeof(pd_lot)))
 /* A loop in which `v` is the first lane of each vector. */
 #define PD_EACH_VECTOR(width) PD_UNROLL for (int v = 0; v < PD_LANES; v += (width))
 
-/* to += factor * from, in every lane. */
-PD_INLINE void lanes_add(float *to, float factor, const float *from) {
-  PD_EACH_VECTOR(VF)
-  vf_store(to + v, vf_load(to + v) + factor * vf_load(from + v));
-}
-
 /* pd_times() for VF lanes. */
 PD_INLINE vf lanes_times(const pd_pack *pack, size_t unit, int lane, int group) {
   lots_for_floats narrow;

@@ -11,10 +11,6 @@
 static int usable_cores = 1;
 static long loading_process = 0;
 
-/* During an errand, the crew of the call that waits for it. Calls that R makes meanwhile share it,
- * so that there are never more threads than were asked for. */
-static pd_crew *lent_crew = NULL;
-
 typedef struct {
   pd_work work;
   SEXP (*body)(pd_work *work, const SEXP *args);
@@ -23,7 +19,6 @@ typedef struct {
   SEXP unwind; /* where R was jumping when a poll stopped it */
   bool jumped;
   double next_poll;
-  const pd_crew *borrowed;
 } session;
 
 static void call_package_function(const char *name) {
@@ -77,13 +72,13 @@ static void hold_jump(void *back, Rboolean jump) {
     longjmp(*(jmp_buf *)back, 1);
 }
 
-/* R answers an interrupt, a time limit or an error with a jump, which waits for the threads. */
-static void call_holding_jump(session *current, SEXP (*function)(void *data), void *data) {
+/* R answers an interrupt or a time limit with a jump, which must wait for the threads. */
+static void check_holding_jump(session *current) {
   jmp_buf back;
   if (setjmp(back))
     current->jumped = true;
   else
-    R_UnwindProtect(function, data, hold_jump, &back, current->unwind);
+    R_UnwindProtect(check_interrupt, NULL, hold_jump, &back, current->unwind);
 }
 
 static bool interrupted(void *host) {
@@ -91,27 +86,9 @@ static bool interrupted(void *host) {
   const double now = pd_clock();
   if (!current->jumped && now >= current->next_poll) {
     current->next_poll = now + 0.01;
-    call_holding_jump(current, check_interrupt, NULL);
+    check_holding_jump(current);
   }
   return current->jumped;
-}
-
-static SEXP call_function(void *function) {
-  Rf_eval(PROTECT(Rf_lang1(function)), R_BaseEnv);
-  UNPROTECT(1);
-  return R_NilValue;
-}
-
-static void run_errand(pd_work *work, void *function) {
-  pd_crew *const lent_before = lent_crew;
-  lent_crew = work->crew;
-  call_holding_jump(work->host, call_function, function);
-  lent_crew = lent_before;
-  pd_poll(work);
-}
-
-pd_errand pd_read_errand(SEXP function) {
-  return (pd_errand){Rf_isNull(function) ? NULL : run_errand, function};
 }
 
 static void run_body(pd_work *work, void *context) {
@@ -121,8 +98,6 @@ static void run_body(pd_work *work, void *context) {
 
 static void end_session(void *context) {
   session *const current = context;
-  if (current->work.crew == current->borrowed)
-    current->work.crew = NULL;
   pd_work_free(&current->work);
   current->work = (pd_work){0};
 }
@@ -142,9 +117,8 @@ static SEXP run_session(void *context) {
 SEXP pd_with_work(SEXP (*body)(pd_work *work, const SEXP *args), const SEXP *args) {
   /* R hears no interrupt between its own passes over long vectors, so every call is a chance. */
   R_CheckUserInterrupt();
-  session current = {.body = body, .args = args, .borrowed = lent_crew};
-  current.work = (pd_work){
-      .threads = thread_count(), .crew = lent_crew, .interrupted = interrupted, .host = &current};
+  session current = {.body = body, .args = args};
+  current.work = (pd_work){.threads = thread_count(), .interrupted = interrupted, .host = &current};
   current.unwind = PROTECT(R_MakeUnwindCont());
   SEXP result = R_ExecWithCleanup(run_session, &current, end_session, &current);
   UNPROTECT(1);
@@ -159,19 +133,51 @@ SEXP pd_field(SEXP list, const char *name) {
   return R_NilValue;
 }
 
+void pd_require(bool fits) {
+  if (!fits)
+    call_package_function("abort_misshapen");
+}
+
 const double *pd_optional_doubles(SEXP values) {
   return Rf_isNull(values) ? NULL : REAL_RO(values);
 }
 
-const int *pd_indices(pd_work *work, SEXP indices) {
-  if (Rf_isNull(indices))
-    return NULL;
-  const R_xlen_t count = XLENGTH(indices);
-  const int *const from = INTEGER_RO(indices);
+const double *pd_counted_doubles(SEXP values, size_t count) {
+  pd_require(Rf_isReal(values) && (size_t)XLENGTH(values) == count);
+  return REAL_RO(values);
+}
+
+const double *pd_optional_counted(SEXP values, size_t count) {
+  return Rf_isNull(values) ? NULL : pd_counted_doubles(values, count);
+}
+
+const int *pd_checked_indices(SEXP indices, size_t count, size_t limit) {
+  pd_require(TYPEOF(indices) == INTSXP && (size_t)XLENGTH(indices) == count);
+  const int *const values = INTEGER_RO(indices);
+  bool within = true;
+  for (size_t i = 0; i < count; i++)
+    within &= (size_t)values[i] - 1 < limit;
+  pd_require(within);
+  return values;
+}
+
+const int *pd_indices(pd_work *work, SEXP indices, size_t count, size_t limit) {
+  const int *const from = pd_checked_indices(indices, count, limit);
   int *const to = PD_NEW(work, int, count);
-  for (R_xlen_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; i++)
     to[i] = from[i] - 1;
   return to;
+}
+
+size_t pd_total_size(SEXP sizes) {
+  pd_require(TYPEOF(sizes) == INTSXP);
+  const int *const size = INTEGER_RO(sizes);
+  size_t total = 0;
+  for (R_xlen_t i = 0, count = XLENGTH(sizes); i < count; i++) {
+    pd_require(size[i] >= 0);
+    total += (size_t)size[i];
+  }
+  return total;
 }
 
 void pd_store_indices(SEXP to, const int *indices) {

@@ -17,17 +17,28 @@
  * interrupt goes on to R once the threads have stopped. */
 SEXP pd_with_work(SEXP (*body)(pd_work *work, const SEXP *args), const SEXP *args);
 
-/* The errand that calls an R function of no arguments, or none for R's NULL. */
-pd_errand pd_read_errand(SEXP function);
-
 /* The element of a list by its exact name, or NULL. */
 SEXP pd_field(SEXP list, const char *name);
 
-/* NULL for R's NULL. */
-const double *pd_optional_doubles(SEXP values);
+/* R validates the user's input. An entry checks again each length and index that memory safety
+ * rests on, so that a fault in the R code is a classed error and never a crash. */
+void pd_require(bool fits);
 
-/* Between R's indices, which count from 1, and C's. The first is NULL for R's NULL. */
-const int *pd_indices(pd_work *work, SEXP indices);
+/* The values of a double vector. The counted forms require its length, and the optional forms give
+ * NULL for R's NULL. */
+const double *pd_optional_doubles(SEXP values);
+const double *pd_counted_doubles(SEXP values, size_t count);
+const double *pd_optional_counted(SEXP values, size_t count);
+
+/* The sum of an integer vector of sizes. */
+size_t pd_total_size(SEXP sizes);
+
+/* Both require `count` integers from 1 to `limit`. The first gives them as they are, and the second
+ * a copy that counts from 0. */
+const int *pd_checked_indices(SEXP indices, size_t count, size_t limit);
+const int *pd_indices(pd_work *work, SEXP indices, size_t count, size_t limit);
+
+/* Writes indices that count from 0 as R's. */
 void pd_store_indices(SEXP to, const int *indices);
 
 /* A new R vector that holds a copy of `values`. */

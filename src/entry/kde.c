@@ -1,4 +1,4 @@
-/* Entries for point clouds and their density. R has checked every argument. */
+/* Entries for point clouds and their density. */
 #include "entry/kde.h"
 
 #include "core/parallel.h"
@@ -9,26 +9,36 @@
 #include "kde/scan.h"
 
 pd_cloud pd_read_cloud(SEXP points, SEXP weights) {
+  pd_require(Rf_isReal(points) && Rf_ncols(points) >= 1 && Rf_ncols(points) <= PD_MAX_RANK);
   pd_cloud cloud = {.count = (size_t)Rf_nrows(points)};
   for (int a = 0; a < Rf_ncols(points); a++)
     cloud.coordinate[a] = REAL_RO(points) + (size_t)a * cloud.count;
-  cloud.weight = pd_optional_doubles(weights);
+  cloud.weight = pd_optional_counted(weights, cloud.count);
   return cloud;
 }
 
+pd_cloud pd_read_cloud_on(SEXP points, SEXP weights, const kde_lattice *lattice) {
+  pd_require(Rf_ncols(points) == lattice->shape.rank);
+  return pd_read_cloud(points, weights);
+}
+
 kde_lattice pd_read_lattice(SEXP lattice) {
-  SEXP size = pd_field(lattice, "size");
-  kde_lattice read = {.shape = {Rf_length(size), {1, 1, 1}}};
+  const size_t rank = (size_t)Rf_xlength(pd_field(lattice, "size"));
+  pd_require(rank >= 1 && rank <= PD_MAX_RANK);
+  kde_lattice read = {.shape = {(int)rank, {1, 1, 1}}};
   read.crops = Rf_asLogical(pd_field(lattice, "crops"));
   read.holds_peak = Rf_asLogical(pd_field(lattice, "holds_peak")) == TRUE;
   read.automatic = Rf_asLogical(pd_field(lattice, "automatic")) == TRUE;
-  read.correction = pd_optional_doubles(pd_field(lattice, "correction"));
-  for (int a = 0; a < read.shape.rank; a++) {
-    read.shape.size[a] = (size_t)REAL_RO(size)[a];
-    read.origin[a] = REAL_RO(pd_field(lattice, "origin"))[a];
-    read.spacing[a] = REAL_RO(pd_field(lattice, "spacing"))[a];
-    read.bandwidth[a] = REAL_RO(pd_field(lattice, "bandwidth"))[a];
+  for (size_t a = 0; a < rank; a++) {
+    const double size = pd_counted_doubles(pd_field(lattice, "size"), rank)[a];
+    pd_require(size >= 1 && size <= INT_MAX);
+    read.shape.size[a] = (size_t)size;
+    read.origin[a] = pd_counted_doubles(pd_field(lattice, "origin"), rank)[a];
+    read.spacing[a] = pd_counted_doubles(pd_field(lattice, "spacing"), rank)[a];
+    read.bandwidth[a] = pd_counted_doubles(pd_field(lattice, "bandwidth"), rank)[a];
   }
+  read.correction =
+      pd_optional_counted(pd_field(lattice, "correction"), pd_node_count(&read.shape));
   return read;
 }
 
@@ -70,7 +80,8 @@ static void measure_column(pd_work *work, size_t a, void *context) {
 
 static SEXP column_spreads(pd_work *work, const SEXP *args) {
   const int columns = Rf_ncols(args[0]);
-  spreads job = {REAL_RO(args[0]), pd_optional_doubles(args[1]), (size_t)Rf_nrows(args[0]),
+  const size_t rows = (size_t)Rf_nrows(args[0]);
+  spreads job = {REAL_RO(args[0]), pd_optional_counted(args[1], rows), rows,
                  PD_NEW(work, double, 4 * (size_t)columns)};
   pd_parallel_for(work, (size_t)columns, 3e-8 * (double)job.rows, measure_column, &job);
   return pd_double_matrix(job.measures, 4, columns);
@@ -84,7 +95,8 @@ SEXP column_spreads_call(SEXP points, SEXP weights) {
 /* A column for each axis: origin, size. */
 SEXP cover_call(SEXP ranges, SEXP bandwidth, SEXP spacing) {
   double extents[2 * PD_MAX_RANK];
-  const double *const range = REAL_RO(ranges);
+  pd_require(Rf_length(bandwidth) <= PD_MAX_RANK && Rf_length(spacing) == Rf_length(bandwidth));
+  const double *const range = pd_counted_doubles(ranges, 2 * (size_t)Rf_length(bandwidth));
   for (int a = 0; a < Rf_length(bandwidth); a++) {
     const pd_extent extent =
         pd_cover(range[2 * a], range[2 * a + 1], REAL_RO(bandwidth)[a], REAL_RO(spacing)[a]);
@@ -105,8 +117,8 @@ static SEXP allocation_failed(SEXP condition, void *unused) {
 }
 
 static SEXP kde_grid(pd_work *work, const SEXP *args) {
-  const pd_cloud cloud = pd_read_cloud(args[0], args[1]);
   const kde_lattice lattice = pd_read_lattice(args[2]);
+  const pd_cloud cloud = pd_read_cloud_on(args[0], args[1], &lattice);
   size_t nodes = pd_node_count(&lattice.shape);
   /* Catching R's own failure is slow, so only large grids pay for it. */
   SEXP values =
@@ -127,8 +139,9 @@ SEXP kde_grid_call(SEXP points, SEXP weights, SEXP lattice) {
 
 /* The clouds lie one after another in `points`, with `sizes` rows each. */
 static SEXP kde_diagrams(pd_work *work, const SEXP *args) {
-  const pd_cloud pooled = pd_read_cloud(args[0], args[1]);
   const kde_lattice lattice = pd_read_lattice(args[3]);
+  const pd_cloud pooled = pd_read_cloud_on(args[0], args[1], &lattice);
+  pd_require(pd_total_size(args[2]) == pooled.count);
   const pd_filtration filtration = pd_read_filtration(args[4]);
   const size_t count = (size_t)XLENGTH(args[2]);
   pd_cloud *const clouds = PD_NEW(work, pd_cloud, count);

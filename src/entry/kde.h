@@ -9,6 +9,9 @@
 pd_cloud pd_read_cloud(SEXP points, SEXP weights);
 kde_lattice pd_read_lattice(SEXP lattice);
 
+/* As pd_read_cloud(), for points that must have a column for each axis of the lattice. */
+pd_cloud pd_read_cloud_on(SEXP points, SEXP weights, const kde_lattice *lattice);
+
 SEXP column_ranges_call(SEXP points);
 SEXP column_spreads_call(SEXP points, SEXP weights);
 SEXP cover_call(SEXP ranges, SEXP bandwidth, SEXP spacing);

@@ -1,5 +1,6 @@
 /* Reads each kind of statistic from its list in R. */
 #include "entry/engine.h"
+#include "entry/pool.h"
 #include "statistic/contrast.h"
 #include "statistic/densities.h"
 #include "statistic/diagrams.h"
@@ -43,7 +44,9 @@ static const pd_statistic *read_density(pd_work *work, const request *from) {
 }
 
 static const pd_statistic *read_deviation(pd_work *work, const request *from) {
-  return pd_deviation_statistic(work, from->support, doubles(from, "reference"));
+  return pd_deviation_statistic(
+      work, from->support,
+      pd_counted_doubles(pd_field(from->list, "reference"), from->support->nodes));
 }
 
 static const pd_statistic *read_loss(pd_work *work, const request *from) {
@@ -51,20 +54,24 @@ static const pd_statistic *read_loss(pd_work *work, const request *from) {
 }
 
 static const pd_statistic *read_contrast(pd_work *work, const request *from) {
-  const pd_contrast_options options = {pd_is_kind(from->list, "energy")   ? PD_ENERGY
-                                       : pd_is_kind(from->list, "scores") ? PD_SCORES
-                                                                          : PD_TOTALS,
-                                       doubles(from, "scale"),
-                                       pd_indices(work, pd_field(from->list, "family")),
-                                       whole(from, "families")};
+  pd_require(from->support && from->support->contrast);
+  const size_t nodes = from->support->nodes;
+  const pd_contrast_options options = {pd_is_kind(from->list, "scores")   ? PD_SCORES
+                                       : pd_is_kind(from->list, "totals") ? PD_TOTALS
+                                                                          : PD_FORM,
+                                       pd_optional_counted(pd_field(from->list, "scale"), nodes)};
+  pd_require(options.output == PD_FORM ? nodes == from->experiment->pool.cells
+                                       : options.scale != NULL);
   return pd_contrast_statistic(work, from->support, &from->experiment->design,
                                &from->experiment->pool, &options);
 }
 
 static const pd_statistic *read_welch(pd_work *work, const request *from) {
-  const pd_unit_table table = {(size_t)Rf_ncols(pd_field(from->list, "values")),
-                               doubles(from, "values"), doubles(from, "weights"),
-                               whole(from, "sized") == TRUE};
+  const size_t units = from->experiment->design.units;
+  const pd_matrix values = pd_read_matrix(pd_field(from->list, "values"));
+  pd_require(values.rows == units);
+  const pd_unit_table table = {values.columns, values.values,
+                               pd_counted_doubles(pd_field(from->list, "weights"), units)};
   return pd_welch_statistic(work, &table);
 }
 
@@ -74,7 +81,7 @@ static const struct {
 } readers[] = {
     {"density", read_density}, {"deviation", read_deviation}, {"distances", read_distances},
     {"extent", read_extent},   {"loss", read_loss},           {"rst", read_rst},
-    {"energy", read_contrast}, {"scores", read_contrast},     {"totals", read_contrast},
+    {"form", read_contrast},   {"scores", read_contrast},     {"totals", read_contrast},
     {"welch", read_welch},
 };
 

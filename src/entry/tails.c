@@ -12,7 +12,8 @@ static SEXP outline_columns(pd_work *work, const SEXP *args) {
   const size_t mark = pd_mark(work);
   for (int a = 0; a < Rf_length(columns); a++) {
     const pd_outline outline =
-        pd_outline_of(work, cloud.coordinate[a], cloud.count, REAL_RO(args[1])[a]);
+        pd_outline_of(work, cloud.coordinate[a], cloud.count,
+                      pd_counted_doubles(args[1], (size_t)Rf_length(columns))[a]);
     SET_VECTOR_ELT(columns, a, pd_doubles(outline.values, outline.count));
     pd_release(work, mark);
   }
@@ -26,8 +27,10 @@ SEXP outline_columns_call(SEXP points, SEXP widths) {
 }
 
 static SEXP weighted_quantile(pd_work *work, const SEXP *args) {
-  return Rf_ScalarReal(pd_weighted_quantile(work, REAL_RO(args[0]), REAL_RO(args[1]),
-                                            (size_t)XLENGTH(args[0]), Rf_asReal(args[2])));
+  const size_t count = (size_t)XLENGTH(args[0]);
+  pd_require(count > 0);
+  return Rf_ScalarReal(pd_weighted_quantile(
+      work, REAL_RO(args[0]), pd_counted_doubles(args[1], count), count, Rf_asReal(args[2])));
 }
 
 SEXP weighted_quantile_call(SEXP values, SEXP weights, SEXP share) {
@@ -38,7 +41,8 @@ static SEXP central_box(pd_work *work, const SEXP *args) {
   const pd_cloud cloud = pd_read_cloud(args[0], args[1]);
   const int rank = Rf_ncols(args[0]);
   double box[1 + PD_MAX_RANK];
-  box[0] = pd_central_box(work, &cloud, rank, REAL_RO(args[2]), Rf_asReal(args[3]), box + 1);
+  box[0] = pd_central_box(work, &cloud, rank, pd_counted_doubles(args[2], (size_t)rank),
+                          Rf_asReal(args[3]), box + 1);
   return pd_doubles(box, 1 + (size_t)rank);
 }
 
@@ -48,6 +52,7 @@ SEXP central_box_call(SEXP points, SEXP weights, SEXP bandwidth, SEXP share) {
 }
 
 static SEXP move_runs(pd_work *work, const SEXP *args) {
+  pd_require(Rf_length(args[1]) == Rf_ncols(args[0]));
   SEXP moved = PROTECT(Rf_duplicate(args[0]));
   const size_t rows = (size_t)Rf_nrows(moved);
   for (int a = 0; a < Rf_ncols(moved); a++) {
@@ -55,7 +60,8 @@ static SEXP move_runs(pd_work *work, const SEXP *args) {
     if (Rf_isNull(axis))
       continue;
     SEXP low = pd_field(axis, "low");
-    const pd_runs runs = {(size_t)XLENGTH(low), REAL_RO(low), REAL_RO(pd_field(axis, "start"))};
+    const pd_runs runs = {(size_t)XLENGTH(low), REAL_RO(low),
+                          pd_counted_doubles(pd_field(axis, "start"), (size_t)XLENGTH(low))};
     pd_move_runs(work, &runs, REAL(moved) + (size_t)a * rows, rows);
   }
   UNPROTECT(1);
@@ -68,8 +74,8 @@ SEXP move_runs_call(SEXP points, SEXP runs) {
 }
 
 static SEXP lies_outside(pd_work *work, const SEXP *args) {
-  const pd_cloud cloud = pd_read_cloud(args[0], R_NilValue);
   const kde_lattice lattice = pd_read_lattice(args[1]);
+  const pd_cloud cloud = pd_read_cloud_on(args[0], R_NilValue, &lattice);
   SEXP outside = PROTECT(Rf_allocVector(LGLSXP, (R_xlen_t)cloud.count));
   pd_mark_outside(work, &cloud, &lattice, LOGICAL(outside));
   UNPROTECT(1);

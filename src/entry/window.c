@@ -1,16 +1,17 @@
-/* Entries for the window of a spatial pattern. R has checked every argument. */
+/* Entries for the window of a spatial pattern. */
 #include "entry/window.h"
 
 #include "kde/window.h"
 
 static pd_nodes read_nodes(SEXP axes, SEXP bandwidth, int a) {
   SEXP axis = VECTOR_ELT(axes, a);
-  return (pd_nodes){(size_t)XLENGTH(axis), REAL_RO(axis), REAL_RO(bandwidth)[a]};
+  return (pd_nodes){(size_t)XLENGTH(axis), REAL_RO(axis), pd_counted_doubles(bandwidth, 2)[a]};
 }
 
 static SEXP window_mass(pd_work *work, const SEXP *args) {
   const size_t count = (size_t)Rf_nrows(args[0]);
-  const double *const ends = REAL_RO(args[0]);
+  const double *const ends = pd_counted_doubles(args[0], 4 * count);
+  pd_require(Rf_length(args[1]) == 2);
   const pd_boundary boundary = {count, ends, ends + count, ends + 2 * count, ends + 3 * count};
   const pd_nodes x = read_nodes(args[1], args[2], 0), y = read_nodes(args[1], args[2], 1);
   SEXP mass = PROTECT(Rf_allocMatrix(REALSXP, (int)x.count, (int)y.count));

@@ -3,38 +3,36 @@
 #define PD_POOL_CELLS_H
 
 #include "pool/table.h"
+#include "simd/dispatch.h"
 
 /* Gives each row a cell of at most `most` rows, but equal rows one cell however many they are.
  * Cells are numbered from 0, and those with close numbers lie close. */
 const int *pd_find_cells(pd_work *work, const pd_matrix *points, size_t most);
 
-/* Neighbourhoods about every `stride`th cell. Each holds the `span` nearest rows, with weights
- * that fall from 1 to 0 in step with their rank; in the plane that is Epanechnikov's kernel. With
- * `gaussian`, the span is instead the bandwidth of a Gaussian kernel. */
-typedef struct {
-  double span;
-  size_t stride;
-  bool gaussian;
-} pd_scale;
+/* The Euclidean distances between all the rows of `centres`, as a square matrix. They are rounded
+ * to single precision, which makes ties of those that differ only by rounding error. */
+void pd_cell_distances(pd_work *work, const pd_matrix *centres, double *distances);
 
+/* The square distances from row `from` to every row. */
+PD_DECLARE_KERNEL(void, pd_squares_from, (const pd_matrix *centres, size_t from, double *squares));
+
+/* A cell's neighbourhood of span k holds the k nearest rows, its own first. A cell with r rows
+ * before it has the weight 1 - r / k; in the plane that is close to Epanechnikov's kernel. */
 typedef struct {
-  pd_matrix centres;
+  pd_matrix distances;
   const double *rows; /* in each cell */
-  size_t scale_count;
-  const pd_scale *scales;
-  /* For each of these counts, the mean square distance to so many nearest rows of other cells. */
-  size_t crowd_count;
-  const double *crowds;
+  size_t span_count;
+  const double *spans; /* ascending */
 } pd_neighbour_search;
 
 typedef struct {
   size_t size;
   const int *cell;
   const double *weight;
+  double radius; /* the root mean square distance to the rows of its other cells, or 0 */
 } pd_neighbourhood;
 
-/* Returns them as [scale][cell], with size 0 where there is none. `distances` is [crowd][cell]. */
-const pd_neighbourhood *pd_find_neighbourhoods(pd_work *work, const pd_neighbour_search *search,
-                                               double *distances);
+/* Returns them as [span][cell]. */
+const pd_neighbourhood *pd_find_neighbourhoods(pd_work *work, const pd_neighbour_search *search);
 
 #endif

@@ -23,15 +23,3 @@ size_t pd_choose_rows(pd_work *work, const pd_lots *lots, const double *chance,
   }
   return count;
 }
-
-void pd_deal_rows(pd_work *work, const pd_lots *lots, const int *size, size_t parts, int *bin) {
-  const uint64_t start = mix(lots->seed);
-  int *const first = PD_NEW(work, int, parts);
-  for (size_t part = 0; part < parts; part++)
-    first[part] = part ? first[part - 1] + size[part - 1] : 1;
-  for (size_t i = 0; i < lots->rows; i++) {
-    pd_poll_at(work, i);
-    const int part = lots->part[i] - 1;
-    bin[i] = first[part] + (int)(lot_of(lots, start, i) * size[part]);
-  }
-}

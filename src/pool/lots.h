@@ -1,5 +1,5 @@
-/* Lots for samples and bundles of rows. A lot is uniform between 0 and 1, and is a hash of the
- * `seed` and of its owner's number, so it needs no room and no order. Indices count from 1. */
+/* Random samples of rows. A row's lot is a uniform number between 0 and 1. It is a hash of the
+ * `seed` and of its owner's number, so it needs no memory and no order. Indices count from 1. */
 #ifndef PD_POOL_LOTS_H
 #define PD_POOL_LOTS_H
 
@@ -18,8 +18,5 @@ typedef struct {
  * returns their count. */
 size_t pd_choose_rows(pd_work *work, const pd_lots *lots, const double *chance,
                       const double *weight, int *chosen);
-
-/* Gives each row one of its part's `size` bins, which follow those of the parts before. */
-void pd_deal_rows(pd_work *work, const pd_lots *lots, const int *size, size_t parts, int *bin);
 
 #endif

@@ -1,111 +1,102 @@
-/* Each cell sorts all the cells by their distance from it, and reads every scale off that order.
- * The time is quadratic in the cells, of which there are a thousand or two. */
+/* Each cell sorts the cells near it by their distance, and reads every span off that order. The
+ * time is quadratic in the cells, of which there are a thousand or two. */
 #include "core/parallel.h"
 #include "core/sort.h"
 #include "pool/cells.h"
 
 #include <math.h>
 
-/* In square bandwidths: there the Gaussian kernel is below 0.1% of its peak. */
-static const double GAUSSIAN_CUTOFF = 14;
+typedef struct {
+  const pd_matrix *centres;
+  double *distances;
+} measurement;
+
+static void measure_from(pd_work *work, size_t from, void *context) {
+  const measurement *const job = context;
+  const size_t cells = job->centres->rows;
+  double *const squares = PD_NEW(work, double, cells), *const to = job->distances + from * cells;
+  PD_DISPATCH(pd_squares_from)(job->centres, from, squares);
+  for (size_t c = 0; c < cells; c++)
+    to[c] = (float)sqrt(squares[c]);
+}
+
+void pd_cell_distances(pd_work *work, const pd_matrix *centres, double *distances) {
+  measurement job = {centres, NULL};
+  job.distances = distances;
+  const double pairs = (double)centres->rows * (double)centres->rows;
+  pd_parallel_for(work, centres->rows, (2e-9 + 2e-10 * (double)centres->columns) * pairs,
+                  measure_from, &job);
+}
 
 typedef struct {
   const pd_neighbour_search *search;
   pd_neighbourhood *found;
-  double *distances;
 } job;
 
-/* The cells by their square distance, which each key holds. The centre itself comes first. */
-static const pd_keyed *nearest_first(pd_work *work, const pd_matrix *centres, size_t centre) {
-  const size_t cells = centres->rows;
-  double *restrict const squares = PD_NEW_ZERO(work, double, cells);
-  for (size_t j = 0; j < centres->columns; j++) {
-    const double *restrict const column = pd_column(centres, j), own = column[centre];
-    for (size_t c = 0; c < cells; c++)
-      squares[c] += (column[c] - own) * (column[c] - own);
-  }
-  pd_keyed *const order = PD_NEW(work, pd_keyed, cells);
-  /* Single precision makes ties of distances that differ only by rounding error. */
+/* A distance within which `span` rows lie, or infinity. It is the upper edge of a histogram's bin,
+ * which spares sorting the cells beyond. */
+static double reach_of(const double *distance, const double *rows, size_t cells, double span) {
+  enum { BINS = 64 };
+  double farthest = 0, held[BINS + 1] = {0};
   for (size_t c = 0; c < cells; c++)
-    order[c] = (pd_keyed){pd_key((float)squares[c]), c};
-  const pd_keyed own = order[centre];
-  order[centre] = order[0];
-  order[0] = own;
-  pd_sort(work, order + 1, cells - 1);
-  return order;
+    farthest = distance[c] > farthest ? distance[c] : farthest;
+  if (!(farthest > 0 && isfinite(farthest)))
+    return INFINITY;
+  const double per_bin = BINS / farthest;
+  for (size_t c = 0; c < cells; c++)
+    held[distance[c] > 0 ? (size_t)(distance[c] * per_bin) : 0] += rows[c];
+  size_t bin = 0;
+  for (double passed = held[0]; bin < BINS && passed < span;)
+    passed += held[++bin];
+  return (double)(bin + 1) / per_bin;
 }
 
-/* Returns the number of cells that have a weight. */
-static size_t weigh_neighbours(const pd_neighbour_search *search, const pd_keyed *order,
-                               const pd_scale *scale, double *weight) {
-  const double span = scale->span;
-  const size_t cells = search->centres.rows;
-  size_t size = 0;
-  for (double passed = 0; size < cells; passed += search->rows[order[size++].item]) {
-    const double square = scale->gaussian ? pd_key_value(order[size].key) / (span * span) : 0;
-    if (scale->gaussian ? square > GAUSSIAN_CUTOFF : passed >= span)
-      break;
-    weight[size] = scale->gaussian ? exp(-square / 2) : 1 - passed / span;
+/* The cells within the widest span, and perhaps more, nearest first. The centre comes before its
+ * ties. */
+static const int *nearest_first(pd_work *work, const pd_neighbour_search *search, size_t centre,
+                                size_t *count) {
+  const size_t cells = search->distances.rows;
+  const double *const distance = pd_column(&search->distances, centre);
+  const double reach =
+      reach_of(distance, search->rows, cells, search->spans[search->span_count - 1]);
+  pd_keyed *const order = PD_NEW(work, pd_keyed, cells + 1);
+  size_t near = 1;
+  order[0].item = centre;
+  for (size_t c = 0; c < cells; c++) {
+    order[near] = (pd_keyed){pd_key(distance[c]), c};
+    near += (distance[c] <= reach) & (c != centre);
   }
-  return size;
-}
-
-/* All the scales about one centre share one list of cells, and one block of weights. */
-static void keep_neighbourhoods(pd_work *work, const job *self, size_t centre,
-                                const pd_keyed *order) {
-  const pd_neighbour_search *const search = self->search;
-  const size_t cells = search->centres.rows;
-  double *const weights = PD_NEW(work, double, cells * search->scale_count);
-  size_t total = 0, longest = 0;
-  for (size_t s = 0; s < search->scale_count; s++) {
-    const pd_scale *const scale = &search->scales[s];
-    const bool is_centre = centre % scale->stride == scale->stride / 2;
-    const size_t size = is_centre ? weigh_neighbours(search, order, scale, weights + total) : 0;
-    self->found[s * cells + centre].size = size;
-    total += size;
-    longest = size > longest ? size : longest;
-  }
-  int *const nearest = PD_NEW(work, int, longest);
-  for (size_t i = 0; i < longest; i++)
-    nearest[i] = (int)order[i].item;
-  const int *const cell = pd_keep(work, nearest, longest, sizeof *cell);
-  const double *weight = pd_keep(work, weights, total, sizeof *weight);
-  for (size_t s = 0; s < search->scale_count; s++) {
-    pd_neighbourhood *const own = &self->found[s * cells + centre];
-    *own = (pd_neighbourhood){own->size, cell, weight};
-    weight += own->size;
-  }
-}
-
-static double mean_square_distance(const pd_neighbour_search *search, const pd_keyed *order,
-                                   double crowd) {
-  double sum = 0, passed = 0;
-  for (size_t i = 1; i < search->centres.rows && passed < crowd; i++) {
-    const double own = search->rows[order[i].item],
-                 rows = own < crowd - passed ? own : crowd - passed;
-    sum += rows * pd_key_value(order[i].key);
-    passed += rows;
-  }
-  return passed > 0 ? sum / passed : 0;
+  pd_sort(work, order + 1, near - 1);
+  int *const cell = PD_NEW(work, int, near);
+  for (size_t i = 0; i < near; i++)
+    cell[i] = (int)order[i].item;
+  *count = near;
+  return pd_keep(work, cell, near, sizeof *cell);
 }
 
 static void search_about(pd_work *work, size_t centre, void *context) {
   const job *const self = context;
   const pd_neighbour_search *const search = self->search;
-  const size_t cells = search->centres.rows;
-  const pd_keyed *const order = nearest_first(work, &search->centres, centre);
-  keep_neighbourhoods(work, self, centre, order);
-  for (size_t k = 0; k < search->crowd_count; k++)
-    self->distances[k * cells + centre] = mean_square_distance(search, order, search->crowds[k]);
+  const double *const distance = pd_column(&search->distances, centre);
+  size_t near;
+  const int *const cell = nearest_first(work, search, centre, &near);
+  double *const weight = PD_NEW(work, double, near);
+  for (size_t s = 0; s < search->span_count; s++) {
+    size_t size = 0;
+    double passed = 0, squares = 0;
+    for (; size < near && passed < search->spans[s]; passed += search->rows[cell[size++]]) {
+      weight[size] = 1 - passed / search->spans[s];
+      squares += search->rows[cell[size]] * distance[cell[size]] * distance[cell[size]];
+    }
+    self->found[s * search->distances.rows + centre] =
+        (pd_neighbourhood){size, cell, pd_keep(work, weight, size, sizeof *weight),
+                           size > 1 ? sqrt(squares / (passed - search->rows[centre])) : 0};
+  }
 }
 
-const pd_neighbourhood *pd_find_neighbourhoods(pd_work *work, const pd_neighbour_search *search,
-                                               double *distances) {
-  const size_t cells = search->centres.rows;
-  job self = {search, PD_NEW(work, pd_neighbourhood, search->scale_count * cells), NULL};
-  self.distances = distances;
-  const double seconds =
-      (1.5e-8 + 5e-10 * (double)search->centres.columns) * (double)(cells * cells);
-  pd_parallel_for(work, cells, seconds, search_about, &self);
+const pd_neighbourhood *pd_find_neighbourhoods(pd_work *work, const pd_neighbour_search *search) {
+  const size_t cells = search->distances.rows;
+  job self = {search, PD_NEW(work, pd_neighbourhood, search->span_count * cells)};
+  pd_parallel_for(work, cells, 8e-9 * (double)(cells * cells), search_about, &self);
   return self.found;
 }

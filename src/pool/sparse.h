@@ -5,7 +5,8 @@
 #include "pool/table.h"
 
 /* Node i has the next `size[i]` entries, each a cell and its weight. R holds these matrices and
- * passes them often, so their cells count from 1 as R's do, which spares a copy. */
+ * passes them often, so their cells count from 1 as R's do, which spares a copy. With no `cell`,
+ * every node has all the cells in order. */
 typedef struct {
   size_t nodes;
   const int *size, *cell;
@@ -16,8 +17,8 @@ static inline size_t pd_entry_cell(const pd_sparse *matrix, size_t entry) {
   return (size_t)matrix->cell[entry] - 1;
 }
 
-/* The product of the matrix, or of its transpose, with `table`. It has `rows` rows. */
-void pd_sparse_product(pd_work *work, const pd_sparse *matrix, bool transposed,
-                       const pd_matrix *table, size_t rows, double *product);
+/* The product of the matrix with `table`, which has a row for each cell. */
+void pd_sparse_product(pd_work *work, const pd_sparse *matrix, const pd_matrix *table,
+                       double *product);
 
 #endif

@@ -43,15 +43,19 @@ const int *pd_row_order(pd_work *work, const pd_matrix *table, const double *ext
 typedef struct {
   const pd_matrix *table;
   const void *how;
-  double *to;
+  void *to;    /* doubles, or for bins ints */
   size_t rows; /* of `to` */
 } pass;
+
+static double *filled_column(const pass *job, size_t j) {
+  return (double *)job->to + j * job->rows;
+}
 
 static void rank_column(pd_work *work, size_t j, void *context) {
   const pass *const job = context;
   const pd_matrix column = {job->table->rows, 1, pd_column(job->table, j)};
   const int *const order = pd_row_order(work, &column, NULL);
-  double *const shares = job->to + j * job->rows;
+  double *const shares = filled_column(job, j);
   for (size_t first = 0, end = 0; first < column.rows; first = end) {
     pd_poll_at(work, first);
     while (end < column.rows && column.values[order[end]] == column.values[order[first]])
@@ -79,7 +83,7 @@ static void sort_column(pd_work *work, size_t j, void *context) {
     entries[i] = (pd_keyed){isnan(column[i]) ? UINT64_MAX : pd_key(column[i]), i};
   pd_sort(work, entries, job->rows);
   for (size_t i = 0; i < job->rows; i++)
-    job->to[j * job->rows + i] = pd_key_value(entries[i].key);
+    filled_column(job, j)[i] = pd_key_value(entries[i].key);
 }
 
 void pd_sort_columns(pd_work *work, const pd_matrix *table, double *sorted) {
@@ -100,7 +104,7 @@ static void search_column(pd_work *work, size_t j, void *context) {
   const pd_matrix *const sorted = job->how;
   for (size_t i = 0; i < job->rows; i++) {
     pd_poll_at(work, i);
-    job->to[j * job->rows + i] =
+    filled_column(job, j)[i] =
         (double)count_below(pd_column(sorted, j), sorted->rows, pd_column(job->table, j)[i]);
   }
 }
@@ -111,11 +115,27 @@ void pd_count_below(pd_work *work, const pd_matrix *table, const pd_matrix *sort
            SECONDS_PER_SORTED * (double)table->rows, search_column);
 }
 
+static void bin_column(pd_work *work, size_t j, void *context) {
+  const pass *const job = context;
+  const pd_cuts cuts = ((const pd_cuts *)job->how)[j];
+  const double *const from = pd_column(job->table, j);
+  int *const to = (int *)job->to + j * job->rows;
+  for (size_t i = 0; i < job->rows; i++) {
+    pd_poll_at(work, i);
+    to[i] = (int)(cuts.before + count_below(cuts.values, cuts.count, from[i]) + 1);
+  }
+}
+
+void pd_bin_columns(pd_work *work, const pd_matrix *table, const pd_cuts *cuts, int *bins) {
+  run_pass(work, (pass){table, cuts, bins, table->rows}, SECONDS_PER_SORTED * (double)table->rows,
+           bin_column);
+}
+
 static void map_column(pd_work *work, size_t j, void *context) {
   const pass *const job = context;
   const pd_column_map map = *(const pd_column_map *)job->how;
   const double *const from = pd_column(job->table, j);
-  double *const to = job->to + j * job->rows;
+  double *const to = filled_column(job, j);
   for (size_t i = 0; i < job->rows; i++) {
     pd_poll_at(work, i);
     const size_t own = map.group ? j * map.groups + (size_t)map.group[i] - 1 : j;
@@ -136,7 +156,7 @@ static void take_column(pd_work *work, size_t j, void *context) {
   const pass *const job = context;
   const int *const rows = job->how;
   const double *const from = pd_column(job->table, j);
-  double *const to = job->to + j * job->rows;
+  double *const to = filled_column(job, j);
   for (size_t i = 0; i < job->rows; i++) {
     pd_poll_at(work, i);
     to[i] = from[rows[i] - 1];
@@ -159,7 +179,7 @@ static void add_column(pd_work *work, size_t j, void *context) {
   for (size_t i = 0; i < job->table->rows; i++)
     sums[moves.to[i] - 1] +=
         (moves.weight ? moves.weight[i] : 1) * (factor ? column[i] * factor[i] : column[i]);
-  memcpy(job->to + j * job->rows, sums, job->rows * sizeof *sums);
+  memcpy(filled_column(job, j), sums, job->rows * sizeof *sums);
 }
 
 void pd_add_rows(pd_work *work, const pd_matrix *table, const pd_moves *moves, size_t rows,
@@ -170,8 +190,8 @@ void pd_add_rows(pd_work *work, const pd_matrix *table, const pd_moves *moves, s
 
 static void stack_column(pd_work *work, size_t j, void *context) {
   const pass *const job = context;
-  double *to = job->to + j * job->rows;
-  for (const pd_matrix *table = job->table; to < job->to + (j + 1) * job->rows; table++) {
+  double *to = filled_column(job, j);
+  for (const pd_matrix *table = job->table; to < filled_column(job, j + 1); table++) {
     memcpy(to, pd_column(table, j), table->rows * sizeof *to);
     to += table->rows;
     pd_poll(work);

@@ -31,6 +31,16 @@ void pd_sort_columns(pd_work *work, const pd_matrix *table, double *sorted);
 /* For each value, how many are below it in that column of `sorted`, which holds no NaN. */
 void pd_count_below(pd_work *work, const pd_matrix *table, const pd_matrix *sorted, double *counts);
 
+/* The sorted cuts of one column, and the number of bins in the columns before it. */
+typedef struct {
+  size_t count;
+  const double *values;
+  size_t before;
+} pd_cuts;
+
+/* The bin of each value, numbered from 1 through all the columns. A bin includes its upper cut. */
+void pd_bin_columns(pd_work *work, const pd_matrix *table, const pd_cuts *cuts, int *bins);
+
 /* A value less its `shift`, over its `scale`, and within its `limit` of 0. Each of those is NULL or
  * has a number for each column. With a `group` for each row, a column has one for each group. */
 typedef struct {

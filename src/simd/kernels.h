@@ -4,6 +4,7 @@
 #include "graph/kernels.h"
 #include "kde/kernels.h"
 #include "persistence/kernels.h"
+#include "pool/kernels.h"
 #include "rst/kernels.h"
 #include "statistic/kernels.h"
 #include "support/circle_kernels.h"

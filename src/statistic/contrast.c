@@ -3,6 +3,8 @@
  * is proportional to the difference between the densities of the group and the rest. */
 #include "statistic/contrast.h"
 
+#include "statistic/variances.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -10,55 +12,28 @@ typedef struct {
   pd_statistic base;
   pd_contrast_options options;
   size_t contrasts;
-  double *expected; /* [contrast][cell] */
-  double *share;    /* of each cell in all the mass */
-  double *variance; /* each contrast's share of the energy */
+  float *expected;   /* [contrast][cell] */
+  float *share;      /* of each cell in all the mass */
+  double *inflation; /* of each contrast: one over its share of a node's variance, or 0 */
 } contrast;
 
-static void find_excess(const contrast *self, const pd_round *round, size_t g,
-                        float *restrict excess) {
-  const size_t cells = round->pool->cells;
-  const float *restrict const mass = round->mass[g * cells];
-  double total[PD_LANES] = {0};
-  for (size_t c = 0; c < cells; c++) {
-    const float expected = (float)self->expected[g * cells + c];
-    for (size_t lane = 0; lane < PD_LANES; lane++)
-      total[lane] += excess[c * PD_LANES + lane] = mass[c * PD_LANES + lane] - expected;
-  }
-  for (size_t c = 0; c < cells; c++)
-    for (size_t lane = 0; lane < PD_LANES; lane++)
-      excess[c * PD_LANES + lane] -= (float)(self->share[c] * total[lane]);
-}
-
-static double score_factor(const contrast *self, size_t g, size_t node) {
-  return self->variance[g] > 0 ? self->options.scale[node] / sqrt(self->variance[g]) : 0;
-}
-
 static void add_totals(const contrast *self, size_t g, const float *image, double *results) {
-  const size_t families = (size_t)self->options.families, nodes = self->base.support->nodes;
-  for (size_t node = 0; node < nodes;) {
-    const size_t family = (size_t)self->options.family[node];
-    pd_lanes sum = {0}, largest = {0};
-    for (; node < nodes && (size_t)self->options.family[node] == family; node++) {
-      const float factor = (float)score_factor(self, g, node);
-      for (size_t lane = 0; lane < PD_LANES; lane++) {
-        const float z = factor * image[node * PD_LANES + lane];
-        sum[lane] += z * z;
-        largest[lane] = z * z > largest[lane] ? z * z : largest[lane];
-      }
-    }
-    for (size_t lane = 0; lane < PD_LANES; lane++) {
-      double *const totals = results + 2 * families * lane + family;
-      totals[0] += sum[lane];
-      totals[families] = fmax(totals[families], largest[lane]);
-    }
+  double sums[PD_LANES];
+  pd_lanes largest;
+  PD_DISPATCH(pd_lane_squares)
+  (image, self->options.scale, self->base.support->nodes, sums, largest);
+  for (size_t lane = 0; lane < PD_LANES; lane++, results += 2) {
+    results[0] += self->inflation[g] * sums[lane];
+    results[1] = fmax(results[1], self->inflation[g] * largest[lane]);
   }
 }
 
-static void add_energy(const contrast *self, const float *image, int lanes, double *results) {
-  for (size_t node = 0; node < self->base.support->nodes; node++)
-    for (size_t lane = 0; lane < (size_t)lanes; lane++)
-      results[node] += (double)image[node * PD_LANES + lane] * image[node * PD_LANES + lane];
+static void add_form(const contrast *self, size_t g, const float *image, const float *excess,
+                     double *results) {
+  double sums[PD_LANES];
+  PD_DISPATCH(pd_lane_products)(image, excess, self->base.support->nodes, sums);
+  for (size_t lane = 0; lane < PD_LANES; lane++)
+    results[lane] += self->inflation[g] * sums[lane];
 }
 
 static void write_scores(const contrast *self, size_t g, const float *image, int lanes,
@@ -67,75 +42,90 @@ static void write_scores(const contrast *self, size_t g, const float *image, int
   for (size_t lane = 0; lane < (size_t)lanes; lane++)
     for (size_t node = 0; node < nodes; node++)
       results[lane * width + g * nodes + node] =
-          image[node * PD_LANES + lane] * score_factor(self, g, node);
+          image[node * PD_LANES + lane] * self->options.scale[node] * sqrt(self->inflation[g]);
 }
 
 static void contrast_groups(pd_work *work, const pd_statistic *statistic, const pd_round *round,
                             double *results) {
   const contrast *const self = (const contrast *)statistic;
   const pd_support *const support = statistic->support;
-  float *const excess = PD_NEW(work, float, round->pool->cells *PD_LANES);
+  const size_t cells = round->pool->cells;
+  float *const excess = PD_NEW(work, float, cells *PD_LANES);
   float *const image = PD_NEW(work, float, support->nodes *PD_LANES);
-  const size_t rows = statistic->per_pack ? 1 : PD_LANES;
-  memset(results, 0, rows * pd_statistic_width(statistic) * sizeof *results);
+  memset(results, 0, PD_LANES * pd_statistic_width(statistic) * sizeof *results);
   for (size_t g = 0; g < self->contrasts; g++) {
-    find_excess(self, round, g, excess);
+    const pd_group_masses group = {cells, round->mass[g * cells], self->expected + g * cells,
+                                   self->share};
+    PD_DISPATCH(pd_find_excess)(&group, excess);
     support->contrast(work, support, excess, image);
     if (self->options.output == PD_TOTALS)
       add_totals(self, g, image, results);
-    else if (self->options.output == PD_ENERGY)
-      add_energy(self, image, round->pack.lanes, results);
+    else if (self->options.output == PD_FORM)
+      add_form(self, g, image, excess, results);
     else
       write_scores(self, g, image, round->pack.lanes, results);
   }
 }
 
-static void normalise(double *values, size_t count) {
-  double total = 0;
-  for (size_t i = 0; i < count; i++)
-    total += values[i];
-  for (size_t i = 0; total > 0 && i < count; i++)
-    values[i] /= total;
+/* Writes the mass in each cell if each unit counts `factor` times, or once, and returns the total.
+ */
+static double weigh_cells(pd_work *work, const pd_pool *pool, const double *factor, float *mass) {
+  double *const sums = PD_NEW_ZERO(work, double, pool->cells), total = 0;
+  for (size_t layer = 0; layer < pool->layers; layer++) {
+    const int *const cell = pool->cell + layer * pool->rows;
+    for (size_t row = 0; row < pool->rows; row++)
+      sums[cell[row]] +=
+          (pool->weight ? pool->weight[row] : 1) * (factor ? factor[pool->unit[row]] : 1);
+    pd_poll(work);
+  }
+  for (size_t c = 0; c < pool->cells; c++) {
+    mass[c] = (float)sums[c];
+    total += sums[c];
+  }
+  return total;
 }
 
 static void expect_masses(pd_work *work, contrast *self, const pd_design *design,
                           const pd_pool *pool) {
   const size_t mark = pd_mark(work);
+  const double total = weigh_cells(work, pool, NULL, self->share);
+  double variance = 0;
   for (size_t g = 0; g < self->contrasts; g++) {
-    const double *const chances = pd_chances(work, design, (int)g);
-    for (size_t row = 0; row < pool->rows; row++) {
-      const double weight = pool->weight ? pool->weight[row] : 1, chance = chances[pool->unit[row]];
-      self->expected[g * pool->cells + (size_t)pool->cell[row]] += weight * chance;
-      self->variance[g] += weight * chance * (1 - chance);
-      self->share[pool->cell[row]] += weight;
-    }
+    const double *const chance = pd_chances(work, design, (int)g);
+    if (design->strata > 1)
+      weigh_cells(work, pool, chance, self->expected + g * pool->cells);
+    for (size_t c = 0; design->strata == 1 && c < pool->cells; c++)
+      self->expected[g * pool->cells + c] = (float)(chance[0] * self->share[c]);
+    for (size_t u = 0; u < design->units; u++)
+      self->inflation[g] += chance[u] * (1 - chance[u]);
+    variance += self->inflation[g];
     pd_release(work, mark);
-    pd_poll(work);
   }
-  normalise(self->share, pool->cells);
-  normalise(self->variance, self->contrasts);
+  for (size_t c = 0; c < pool->cells; c++)
+    self->share[c] = (float)(self->share[c] / total);
+  for (size_t g = 0; g < self->contrasts; g++)
+    self->inflation[g] = self->inflation[g] > 0 ? variance / self->inflation[g] : 0;
 }
 
 const pd_statistic *pd_contrast_statistic(pd_work *work, const pd_support *support,
                                           const pd_design *design, const pd_pool *pool,
                                           const pd_contrast_options *options) {
-  const size_t contrasts = design->groups == 2 ? 1 : (size_t)design->groups;
+  const size_t contrasts = pd_contrast_count(design);
   contrast *const self = PD_NEW(work, contrast, 1);
   *self = (contrast){{.support = support, .of_round = contrast_groups},
                      *options,
                      contrasts,
-                     PD_NEW_ZERO(work, double, contrasts * pool->cells),
-                     PD_NEW_ZERO(work, double, pool->cells),
+                     PD_NEW(work, float, contrasts * pool->cells),
+                     PD_NEW(work, float, pool->cells),
                      PD_NEW_ZERO(work, double, contrasts)};
   pd_part *const parts = self->base.parts;
-  if (options->output == PD_ENERGY) {
-    parts[0] = (pd_part){"energy", support->nodes};
-    self->base.per_pack = true;
-  } else if (options->output == PD_SCORES) {
+  if (options->output == PD_SCORES) {
     parts[0] = (pd_part){"z", contrasts * support->nodes};
+  } else if (options->output == PD_FORM) {
+    parts[0] = (pd_part){"form", 1};
   } else {
-    parts[0] = (pd_part){"sum", (size_t)options->families};
-    parts[1] = (pd_part){"max", (size_t)options->families};
+    parts[0] = (pd_part){"sum", 1};
+    parts[1] = (pd_part){"max", 1};
   }
   expect_masses(work, self, design, pool);
   return &self->base;

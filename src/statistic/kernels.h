@@ -1,6 +1,8 @@
 /* The vector kernels of the statistics. */
 #include "engine/lanes.h"
+#include "simd/floats.h"
 #include "simd/partial.h"
+#include "statistic/contrast.h"
 #include "statistic/densities.h"
 #include "statistic/welch.h"
 
@@ -46,4 +48,46 @@ PD_KERNEL(void, pd_add_welch_sums)
       vd_store(sums->second + v, vd_load(sums->second + v) + twice);
     }
   }
+}
+
+/* Sums over the cells are kept in double precision, so that none grows with their number. */
+PD_KERNEL(void, pd_find_excess)(const pd_group_masses *group, float *excess) {
+  const pd_group_masses own = *group;
+  vd total[PD_LANES / VD] = {0};
+  for (size_t c = 0; c < own.cells; c++) {
+    PD_EACH_VECTOR(VD)
+    total[v / VD] += vd_from_floats(own.mass + c * PD_LANES + v) - (double)own.expected[c];
+  }
+  pd_lanes whole;
+  PD_EACH_VECTOR(VD)
+  vd_store_floats(whole + v, total[v / VD]);
+  for (size_t c = 0; c < own.cells; c++) {
+    PD_EACH_VECTOR(VF)
+    vf_store(excess + c * PD_LANES + v, vf_load(own.mass + c * PD_LANES + v) - own.expected[c] -
+                                            own.share[c] * vf_load(whole + v));
+  }
+}
+
+PD_KERNEL(void, pd_lane_products)(const float *a, const float *b, size_t count, double *sums) {
+  vd sum[PD_LANES / VD] = {0};
+  for (size_t i = 0; i < count * PD_LANES; i += PD_LANES) {
+    PD_EACH_VECTOR(VD)
+    sum[v / VD] += vd_from_floats(a + i + v) * vd_from_floats(b + i + v);
+  }
+  memcpy(sums, sum, sizeof sum);
+}
+
+PD_KERNEL(void, pd_lane_squares)
+(const float *image, const double *scale, size_t count, double *sums, float *largest) {
+  vd sum[PD_LANES / VD] = {0}, most[PD_LANES / VD] = {0};
+  for (size_t i = 0; i < count; i++) {
+    PD_EACH_VECTOR(VD) {
+      const vd z = scale[i] * vd_from_floats(image + i * PD_LANES + v);
+      sum[v / VD] += z * z;
+      most[v / VD] = vd_max(most[v / VD], z * z);
+    }
+  }
+  memcpy(sums, sum, sizeof sum);
+  PD_EACH_VECTOR(VD)
+  vd_store_floats(largest + v, most[v / VD]);
 }

@@ -10,11 +10,9 @@ typedef struct {
   size_t features;
   const double *values;
   const double *weight; /* of each unit */
-  bool sized;           /* the last feature is a size, near 1, and is not tested itself */
 } pd_unit_table;
 
-/* `sum` and `max` over the features. With a size, each has a second value, for which a group's
- * variances are divided by the square of its mean size. */
+/* The `sum` and the `max` of the statistic over the features. */
 const pd_statistic *pd_welch_statistic(pd_work *work, const pd_unit_table *table);
 
 /* One group's sums, in each lane, of w x, w^2 x and w^2 x^2 for weights w. */

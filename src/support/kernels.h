@@ -5,34 +5,39 @@
 #include "support/binned.h"
 #include "support/linear.h"
 
+/* Two sums run side by side, since one would wait on its own last step. */
 PD_KERNEL(void, pd_apply_sparse)(const pd_sparse *matrix, const float *mass, float *image) {
-  size_t entry = 0;
-  for (size_t node = 0; node < matrix->nodes; node++) {
-    vf sum[PD_LANES / VF] = {0};
-    for (const size_t end = entry + (size_t)matrix->size[node]; entry < end; entry++) {
-      const float weight = (float)matrix->weight[entry];
-      const float *const from = mass + pd_entry_cell(matrix, entry) * PD_LANES;
-      PD_EACH_VECTOR(VF)
-      sum[v / VF] += weight * vf_load(from + v);
+  const pd_sparse sparse = *matrix;
+  for (size_t node = 0, entry = 0; node < sparse.nodes; node++) {
+    vf sum[2][PD_LANES / VF] = {0};
+    for (const size_t end = entry + (size_t)sparse.size[node]; entry < end;) {
+      PD_UNROLL
+      for (int k = 0; k < 2; k++) {
+        if (entry == end)
+          break;
+        const float weight = (float)sparse.weight[entry];
+        const float *const from = mass + pd_entry_cell(&sparse, entry++) * PD_LANES;
+        PD_EACH_VECTOR(VF)
+        sum[k][v / VF] += weight * vf_load(from + v);
+      }
     }
-    memcpy(image + node * PD_LANES, sum, sizeof sum);
+    PD_EACH_VECTOR(VF)
+    vf_store(image + node * PD_LANES + v, sum[0][v / VF] + sum[1][v / VF]);
   }
 }
 
-PD_KERNEL(void, pd_add_products)
-(const pd_products *products, size_t first, size_t end, const float *mass, float *image) {
-  const size_t columns = products->columns, crossed = products->crossed;
-  for (size_t cell = first; cell < end; cell++) {
-    const float *const x = products->values + cell * columns;
-    float *pair = image + 2 * columns * PD_LANES;
-    for (size_t j = 0; j < columns; j++) {
-      pd_lanes moment = {0};
-      lanes_add(moment, x[j], mass + cell * PD_LANES);
-      lanes_add(image + j * PD_LANES, 1, moment);
-      lanes_add(image + (columns + j) * PD_LANES, x[j], moment);
-      for (size_t k = 0; j < crossed && k < j; k++, pair += PD_LANES)
-        lanes_add(pair, x[k], moment);
+PD_KERNEL(void, pd_apply_panel)(const pd_node_panel *panel, const float *mass, float *image) {
+  for (int v = 0; v < PD_LANES; v += VF) {
+    vf sum[PD_PANEL_NODES] = {0};
+    for (size_t cell = 0; cell < panel->cells; cell++) {
+      const vf own = vf_load(mass + cell * PD_LANES + v);
+      PD_UNROLL
+      for (int node = 0; node < PD_PANEL_NODES; node++)
+        sum[node] += panel->values[cell * PD_PANEL_NODES + node] * own;
     }
+    PD_UNROLL
+    for (int node = 0; node < PD_PANEL_NODES; node++)
+      vf_store(image + node * PD_LANES + v, sum[node]);
   }
 }
 

@@ -5,24 +5,27 @@
 #include "engine/engine.h"
 #include "pool/sparse.h"
 
-/* The nodes of each of `count` blocks in turn. */
-const pd_support *pd_sparse_support(pd_work *work, const pd_sparse *blocks, size_t count);
+/* The matrix must list its cells. */
+const pd_support *pd_sparse_support(pd_work *work, const pd_sparse *matrix);
 
-/* The nodes are each column of `values`, then each square, then the products (1, 0), (2, 0),
- * (2, 1), ... of the first `crossed` columns. `values` holds cell after cell. */
+/* A node for each column of `values`, which has a row for each cell. */
+const pd_support *pd_dense_support(pd_work *work, const pd_matrix *values);
+
+/* Minus the distances between the cells, whose quadratic form is the energy statistic. It serves
+ * only that form, and so holds one triangle of the matrix. */
+const pd_support *pd_energy_support(pd_work *work, const pd_matrix *distances);
+
+/* Dense nodes are taken a few at a time, so that each cell's mass is read once for them all. */
+enum { PD_PANEL_NODES = 8 };
+
 typedef struct {
-  size_t cells, columns, crossed;
-  const float *values;
-} pd_products;
-
-/* `values` holds column after column, as R does. */
-const pd_support *pd_product_support(pd_work *work, const double *values, size_t cells,
-                                     size_t columns, size_t crossed);
+  size_t cells;  /* the first so many have values */
+  float *values; /* [cell][node] */
+} pd_node_panel;
 
 PD_DECLARE_KERNEL(void, pd_apply_sparse,
                   (const pd_sparse *matrix, const float *mass, float *image));
-PD_DECLARE_KERNEL(void, pd_add_products,
-                  (const pd_products *products, size_t first, size_t end, const float *mass,
-                   float *image));
+PD_DECLARE_KERNEL(void, pd_apply_panel,
+                  (const pd_node_panel *panel, const float *mass, float *image));
 
 #endif

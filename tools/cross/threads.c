@@ -1,5 +1,4 @@
-/* The parallel loop: each item once, loop after loop and loop within loop, and a clean stop on
- * failure or interrupt. */
+/* The parallel loop: each item once, loop after loop, and a clean stop on failure or interrupt. */
 #include "checks.h"
 
 #include "core/parallel.h"
@@ -9,7 +8,7 @@
 #include <stdint.h>
 #include <time.h>
 
-enum { THREADS = 5, ITEMS = 40, LOOPS = 500, OUTER_ITEMS = 50000 };
+enum { THREADS = 5, ITEMS = 40, LOOPS = 500 };
 
 static pthread_t main_thread;
 static atomic_int arrived;
@@ -35,30 +34,6 @@ static void repeat_loops(pd_work *work, void *unused) {
     if (loop % 50 == 0)
       nanosleep(&long_enough_to_sleep, NULL);
   }
-}
-
-/* Runs loops as R does during an errand: in a workspace of its own, with the same crew. */
-static void borrow_crew(pd_work *work, void *unused) {
-  (void)unused;
-  pd_work inner = {.threads = THREADS, .crew = work->crew};
-  CHECK(pd_run(&inner, repeat_loops, NULL) == PD_OK);
-  inner.crew = NULL;
-  pd_work_free(&inner);
-}
-
-static void keep_number(pd_work *work, size_t item, void *context) {
-  const size_t **const kept = context;
-  CHECK(!kept[item]);
-  kept[item] = pd_keep(work, &item, 1, sizeof item);
-}
-
-static void nest_loops(pd_work *work, void *unused) {
-  (void)unused;
-  const size_t **const kept = PD_NEW_ZERO(work, const size_t *, OUTER_ITEMS);
-  pd_parallel_beside(work, OUTER_ITEMS, 1, keep_number, (void *)kept,
-                     (pd_errand){borrow_crew, NULL});
-  for (size_t item = 0; item < OUTER_ITEMS; item++)
-    CHECK(*kept[item] == item);
 }
 
 /* Returns once every thread holds an item, so it would hang if one never came. */
@@ -109,7 +84,6 @@ void check_threads(void) {
   pd_work work = {.threads = THREADS};
   CHECK(pd_run(&work, run_task, &tasks[0]) == PD_NO_MEMORY);
   CHECK(pd_run(&work, repeat_loops, NULL) == PD_OK);
-  CHECK(pd_run(&work, nest_loops, NULL) == PD_OK);
   pd_work_free(&work);
   work = (pd_work){.threads = THREADS, .interrupted = interrupt_late, .host = &polls};
   CHECK(pd_run(&work, run_task, &tasks[1]) == PD_INTERRUPTED);
