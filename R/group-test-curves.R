@@ -1,6 +1,6 @@
 # Where groups of diagrams differ: their mean curves, level by level, at a family-wise error rate.
 
-# In each dimension. More would not show in a plot.
+# The number of levels in each dimension. More would not show in a plot.
 curve_levels <- 100L
 
 # The `curves` of a group test. `draws` are those of its losses, whose p-value is `overall`.
@@ -10,7 +10,9 @@ compare_curves <- function(measured, layout, type, draws, overall, seed) {
   values <- means_by(do.call(cbind, Map(function(dimension, levels) {
     curve_matrix(measured$diagrams, type, dimension, levels, essential = measured$metric$essential)
   }, dimensions, at)), layout$unit)
-  contrasts <- contrast_levels(values, layout$design, draws, seed)
+  # A landscape's values are differences of levels, and so have the rounding error of the levels.
+  contrasts <- contrast_levels(values, layout$design, draws, seed,
+                               if (type == "landscape") abs(unlist(at)) else 0)
   groups <- levels(layout$group)
   by_level <- function(x) rep(x, each = length(groups))
   list2DF(list(
@@ -21,13 +23,16 @@ compare_curves <- function(measured, layout, type, draws, overall, seed) {
   ))
 }
 
-# A row for each column of `values`: each group's contrast `z` with the rest, and the `p.adjusted`
-# of the largest among the draws' largest in any column.
-contrast_levels <- function(values, design, draws, seed) {
+# For each column of `values`, each group's contrast `z` with the rest, and the `p.adjusted` of the
+# largest by the max-T method. Differences that are rounding error beside a column's values, or
+# beside its `magnitude`, count as none.
+contrast_levels <- function(values, design, draws, seed, magnitude = 0) {
+  values[!is.finite(values)] <- 0
+  rounding <- rounding_share * nrow(values) * pmax(row_maxima(t(abs(values))), magnitude)
   # Contrasts are in single precision, so each column is centred and brought to one scale.
-  values <- residuals_by(replace(values, !is.finite(values), 0), row_strata(design))
-  largest <- pmax(row_maxima(t(abs(values))), .Machine$double.xmin)
-  values <- values / rep(largest, each = nrow(values))
+  values <- residuals_by(values, row_strata(design))
+  largest <- row_maxima(t(abs(values)))
+  values <- values / rep(ifelse(largest > rounding, largest, Inf), each = nrow(values))
   support <- dense_support(values, factor(integer(ncol(values))))
   cells <- row_cells(nrow(values))
   pilot <- pilot_draws(design, draws, derived_seeds(if (is_enumeration(draws)) 1L else seed, 1L))

@@ -1,5 +1,6 @@
-# From diagrams to Robinson and Turner's joint loss. Costs are powers of distances, held as a dist
-# object holds them, and there is one set of them for each homology dimension.
+# From diagrams to the statistics of a group test. Costs are powers of distances, held as a dist
+# object holds them, and there is one set of them for each homology dimension. Every statistic is a
+# function of the groups' losses, where a loss is half the mean cost between two members of a group.
 
 count_diagrams <- function(diagrams, call) {
   if (!inherits(diagrams, "dist")) {
@@ -83,8 +84,8 @@ subset_distances <- function(distances, rows) {
 # The mean of a square matrix over each block of rows and columns.
 block_means <- function(values, block) means_by(t(means_by(values, block)), block)
 
-# The `costs` between units, each dimension in a `scale` that keeps its powers finite. Two units
-# cost the mean over their diagrams, so no cost between two diagrams of one unit counts.
+# The `costs` between units, each dimension in a `scale` that keeps its powers finite. The cost
+# between two units is the mean over their diagrams, so costs within a unit are not used.
 unit_costs <- function(distances, unit, q) {
   longest <- vapply(distances, max, 0, .Machine$double.xmin, USE.NAMES = FALSE)
   costs <- Map(function(values, longest) {
@@ -94,27 +95,74 @@ unit_costs <- function(distances, unit, q) {
   list(costs = costs, scale = longest^q)
 }
 
+# The costs of the joint `loss` with their `scale`, and for the default test those of the `energy`.
+test_costs <- function(distances, unit, q) {
+  loss <- unit_costs(distances, unit, c(q, 2)[1L])
+  list(loss = loss$costs, scale = loss$scale,
+       energy = if (is.null(q)) unit_costs(distances, unit, 1)$costs)
+}
+
+# A value below this share of those that it was computed from is rounding error.
+rounding_share <- 64 * .Machine$double.eps
+
 # If the costs are squared distances between points, these are the ones left when each stratum's
-# mean is taken from its points. Otherwise a difference between the groups that runs against one
-# between the strata would make the groups look alike. Labels play no part, so the test stays exact.
+# mean is subtracted from its points. Without this step, a difference between the strata could hide
+# an opposite one between the groups. The labels are not used, so the test stays exact.
 residual_costs <- function(costs, stratum) {
   centred <- residuals_by(t(residuals_by(as.matrix(costs), stratum)), stratum)
-  pmax(stats::as.dist(centred - outer(diag(centred), diag(centred), `+`) / 2), 0)
+  residuals <- stats::as.dist(centred - outer(diag(centred), diag(centred), `+`) / 2)
+  replace(residuals, residuals < rounding_share * max(costs), 0)
 }
 
-loss_experiment <- function(costs, design) {
-  if (length(design$stratum_size) > 1L) costs <- lapply(costs, residual_costs, row_strata(design))
+# For each set of `costs`, the `pooled` loss of all the units, and a matrix of the `groups`' losses,
+# with the observed ones in row 1 and those of the `draws` below.
+group_losses <- function(costs, design, draws) {
+  if (has_strata(design)) costs <- lapply(costs, residual_costs, row_strata(design))
   seconds <- 3e-10 * sum(tabulate(design$group)^2)
-  new_experiment(design, list(), lapply(costs, function(values) {
+  experiment <- new_experiment(design, list(), lapply(costs, function(values) {
     list(kind = "loss", costs = as.double(values), seconds = seconds)
   }))
+  unname(Map(function(result, values) list(groups = result$loss, pooled = mean(values) / 2),
+             run_test(experiment, draws), costs))
 }
 
-# A column for each dimension, with the observed loss in row 1 and those of the draws below.
-joint_losses <- function(costs, design, draws) {
-  results <- run_test(loss_experiment(costs, design), draws)
-  do.call(cbind, lapply(results, function(result) rowSums(result$loss)))
+# The F ratio of an analysis of variance, in which a loss takes the place of a variance.
+pseudo_f <- function(losses, sizes) {
+  total <- (sum(sizes) - 1) * losses$pooled
+  within <- pmax.int(c(losses$groups %*% (sizes - 1)), rounding_share * total, .Machine$double.xmin)
+  between <- ifelse(total - within > tie_tolerance * total, total - within, 0)
+  (between / (length(sizes) - 1)) / (within / (sum(sizes) - length(sizes)))
 }
 
-# Small losses speak against the hypothesis, where p-values.R expects large values to.
-tightness <- function(losses) 1 / pmax(losses, .Machine$double.xmin)
+# Bartlett's statistic for equal variances, again with losses in their place.
+bartlett_statistic <- function(losses, sizes) {
+  shares <- losses$groups / max(losses$pooled, .Machine$double.xmin) + rounding_share
+  freedom <- sizes - 1
+  statistic <- c(sum(freedom) * log(shares %*% freedom / sum(freedom)) - log(shares) %*% freedom)
+  ifelse(statistic > tie_tolerance, statistic, 0)
+}
+
+# The weights of the default test. The first two statistics mostly agree, so a fifth for dispersion
+# costs them little power.
+group_test_weights <- c(PERMANOVA = 0.4, Energy = 0.4, Dispersion = 0.2)
+
+# Each matrix has the observed values in row 1 and those of the `draws` below. The joint `losses`
+# and the `evidence`, which is large against the hypothesis, have a column for each dimension.
+# `statistics` has a matrix for each dimension, with a column for each statistic that is tested.
+group_statistics <- function(costs, design, draws) {
+  count <- length(costs$loss)
+  found <- group_losses(c(costs$loss, costs$energy), design, draws)
+  joint <- do.call(cbind, lapply(found[seq_len(count)], function(losses) rowSums(losses$groups)))
+  losses <- joint * rep(costs$scale, each = nrow(joint))
+  if (!length(costs$energy)) {
+    return(list(losses = losses, evidence = 1 / pmax(joint, .Machine$double.xmin),
+                statistics = lapply(seq_len(count), function(j) cbind(Loss = losses[, j]))))
+  }
+  sizes <- tabulate(design$group)
+  statistics <- Map(function(squared, plain) {
+    cbind(PERMANOVA = pseudo_f(squared, sizes), Energy = pseudo_f(plain, sizes),
+          Dispersion = bartlett_statistic(plain, sizes))
+  }, found[seq_len(count)], found[-seq_len(count)])
+  evidence <- lapply(statistics, function(x) rowSums(weighted_evidence(x, group_test_weights)))
+  list(losses = losses, evidence = do.call(cbind, evidence), statistics = statistics)
+}

@@ -1,23 +1,23 @@
 #' Read the result of a group test
 #'
-#' The print states the design, the loss in each dimension and the verdict, and then which groups
+#' The print states the design, the p-values in each dimension and the verdict, and then which groups
 #' differ and at which levels. In R Markdown it becomes text and a table.
 #'
 #' @param x A `pd_group_test` from [pd_group_test()].
 #' @param level A number between 0 and 1: the level at which the verdict is stated.
-#' @param table A string that names a table: `"groups"`, `"dimensions"`, `"pairs"`, `"levels"` or
-#'   `"curves"`.
+#' @param table A string that names a table: `"groups"`, `"dimensions"`, `"tests"`, `"pairs"`,
+#'   `"levels"` or `"curves"`.
 #' @param row.names,optional,... Not used.
 #' @return `print()` returns `x` invisibly.
 #'
 #' `tidy()` returns a data frame. By default it has a row for each `group`: its `size` in diagrams,
-#' its share `loss` of the statistic, and the mean distances `within` it and `between` it and the
+#' its part of the joint `loss`, and the mean distances `within` it and `between` it and the
 #' others, in which a subject counts once. [pd_group_test()] describes the other tables; one that
 #' the test lacks has no rows.
 #'
-#' `as.data.frame()` and `glance()` return a data frame of one row: the `statistic` and `p.value`,
-#' whether that is `exact`, the counts of `assignments`, `groups` and diagrams (`nobs`), and the
-#' `distance` as text.
+#' `as.data.frame()` and `glance()` return a data frame of one row: the joint loss as `statistic`,
+#' the `p.value`, whether that is `exact`, the counts of `assignments`, `groups` and diagrams
+#' (`nobs`), and the `distance` as text.
 #' @examples
 #' test <- pd_group_test(dist(iris[1:4]), iris$Species, seed = 1)
 #' print(test, level = 0.01)
@@ -27,8 +27,7 @@
 #' @export
 print.pd_group_test <- function(x, level = 0.05, ...) {
   text <- group_test_text(x, check_number(level, min = 0, max = 1, above = TRUE))
-  write_paragraphs(c("Permutation test for groups of persistence diagrams (Robinson and Turner)",
-                     "", text$facts, ""), exdent = 2)
+  write_paragraphs(c(text$title, "", text$facts, ""), exdent = 2)
   print(text$table, row.names = FALSE, right = FALSE)
   write_paragraphs(c("", text$verdict, text$findings))
   invisible(x)
@@ -45,7 +44,8 @@ knit_print.pd_group_test <- function(x, ...) { # nolint: object_name_linter.
   ), collapse = "\n"))
 }
 
-# A test saved by release 0.1.0 had independent diagrams, and one loss for all its dimensions.
+# Fills in what a saved test lacks. Release 0.1.0 had independent diagrams and one loss for all the
+# dimensions. Up to release 0.2.3, the loss was the only statistic.
 complete_group_test <- function(x) {
   if (is.null(x$design)) {
     x$design <- new_design(as.integer(x$group))
@@ -53,27 +53,46 @@ complete_group_test <- function(x) {
     x$counts <- c(nested = 0L, paired = 0L, strata = 0L, left_out = 0L, surplus = 0L)
     x$size_matched <- FALSE
     x$null_by_dimension <- cbind(x$null)
-    x$dimensions <- dimension_table(NULL, x$statistic, x$null_by_dimension,
+    x$dimensions <- dimension_table(NA_integer_, x$statistic, x$null_by_dimension,
                                     list(raw = x$p.value, adjusted = x$p.value))
+  }
+  if (is.null(x$tests)) {
+    x$counts[c("blocks", "sets", "spanning")] <- 0L
+    x$null_by_test <- x$null_by_dimension
+    rows <- x$dimensions
+    x$tests <- data.frame(dimension = rows$dimension, test = "Loss", statistic = rows$loss,
+                          null.median = rows$null.median, p.value = rows$p.value)
+    if (x$counts[["left_out"]] > 0) {
+      x$left_out <- list(count = x$counts[["left_out"]], causes = c("group", "subject", "strata"))
+    }
   }
   x
 }
 
+tests_loss <- function(x) x$tests$test[1L] == "Loss"
+
 group_test_text <- function(x, level) {
   x <- complete_group_test(x)
-  groups <- paste0(as_text(names(x$sizes)), " (", x$sizes, ")")
+  groups <- paste0(label_text(names(x$sizes)), " (", x$sizes, ")")
   tried <- count_of(length(x$null), if (x$exact) "possible assignment" else "random assignment")
   list(
+    title = paste0("Permutation test for groups of persistence diagrams",
+                   if (tests_loss(x)) " (Robinson and Turner)"),
     facts = c(
       paste0("Groups: ", toString(groups, width = 300), "."), describe_group_design(x),
-      describe_left_out(x$counts[["left_out"]]), describe_surplus(x),
       paste0("Distance: ", describe_distances(x$distances), "."),
-      paste0("Hypothesis: a diagram's distribution does not depend on its group; judged by ",
-             if (x$exact) "all ", tried, ".")
+      paste0("Hypothesis: a diagram's distribution does not depend on its group",
+             if (length(x$covariates)) paste(", given", and_list(as_text(x$covariates), 6L)),
+             "; judged by ", if (x$exact) "all ", tried, ".")
     ),
-    table = loss_table(x), verdict = group_verdict(x, level),
-    findings = if (is.na(x$p.value)) x$reason else
-      c(describe_pairs_apart(x$pairs, level), describe_levels(x, level), describe_isolated(x))
+    table = group_test_table(x), verdict = group_verdict(x, level),
+    findings = c(
+      x$reason, describe_left_out(x$left_out), describe_surplus(x), describe_assumptions(x),
+      if (!is.na(x$p.value)) {
+        c(describe_pairs_apart(x$pairs, level), describe_small_pairs(x, level),
+          describe_levels(x, level), describe_isolated(x))
+      }
+    )
   )
 }
 
@@ -81,10 +100,12 @@ describe_group_design <- function(x) {
   counts <- as.list(x$counts)
   moves <- c(
     if (counts$nested > 0) paste("between", count_of(counts$nested, "whole subject")),
-    if (counts$paired > 0) paste("within", count_of(counts$paired, "paired subject"))
+    if (counts$paired > 0) paste("within", count_of(counts$paired, "paired subject")),
+    if (counts$blocks > 0) paste("between", count_of(counts$blocks, "whole block"))
   )
   limits <- c(
     if (counts$strata > 1) paste("within each of", with_commas(counts$strata), "strata"),
+    if (counts$sets > 1) paste("within each of", count_of(counts$sets, "matched set")),
     if (x$size_matched && !is.na(x$p.value)) {
       paste0("among clouds of like size, since sizes go with the groups (",
              describe_cloud_sizes(x), ")")
@@ -95,19 +116,59 @@ describe_group_design <- function(x) {
   if (length(clauses)) paste0("Design: labels move ", toString(clauses), ".")
 }
 
+# Readings of the design that the user may not have meant.
+describe_assumptions <- function(x) {
+  counts <- as.list(x$counts)
+  c(
+    if (counts$paired > 0) {
+      paste(count_of(counts$paired, "subject"), "with diagrams in more than one group",
+            if (counts$paired == 1) "was" else "were", "taken as paired. If the groups only reuse",
+            "the subjects' names, give `interaction(group, subject)` as `subject`.")
+    },
+    if (counts$spanning > 0) {
+      paste("Every label of `block` occurs in more than one group, and its diagrams in each group",
+            "were taken as a separate block. To permute within each label, give it as `strata`.")
+    },
+    if (counts$blocks > 0 && !is.null(x$independent_p)) {
+      "Consecutive diagrams are alike, as in a series, so they were permuted in blocks."
+    }
+  )
+}
+
+describe_left_out <- function(left_out) {
+  if (!is.null(left_out)) {
+    lost <- left_out$groups[left_out$groups > 0]
+    by_group <- toString(paste(lost, "from", label_text(names(lost))), width = 200)
+    sprintf("Left out: %s with a missing value of %s%s.", count_of(left_out$count, "diagram"),
+            paste0("`", as_text(left_out$causes), "`", collapse = " or "),
+            if (length(lost)) paste0(" (", by_group, ")") else "")
+  }
+}
+
 describe_surplus <- function(x) {
   if (x$counts[["surplus"]] > 0) {
-    sprintf(paste("Left out: %s beyond the first %s of a subject, since a group whose subjects",
+    unit <- if (x$counts[["blocks"]] > 0) "block" else "subject"
+    sprintf(paste("Left out: %s beyond the first %s of a %s, since a group whose %ss",
                   "have fewer would raise false alarms."),
-            count_of(x$counts[["surplus"]], "diagram"), with_commas(max(tabulate(x$unit))))
+            count_of(x$counts[["surplus"]], "diagram"), with_commas(max(tabulate(x$unit))), unit,
+            unit)
   }
+}
+
+describe_size_confounding <- function(x) {
+  paste0(
+    "The clouds' sizes go with the groups (", describe_cloud_sizes(x), "), and size alone ",
+    "changes a diagram. If sizes are ignored, p = ", short_numbers(x$p.value), ". Draw equally ",
+    "many points from every cloud, or give the points to pd_compare() with each cloud as a ",
+    "`subject`. If size is part of the difference, test pd_distance(diagrams)."
+  )
 }
 
 describe_cloud_sizes <- function(x) {
   spans <- tapply(x$points, x$group, function(n) {
     paste(with_commas(unique(range(n))), collapse = " to ")
   })
-  toString(paste(spans, "points in", as_text(names(spans))), width = 300)
+  toString(paste(spans, "points in", label_text(names(spans))), width = 300)
 }
 
 each_dimension <- function(distances) if (is.list(distances)) distances else list(distances)
@@ -130,17 +191,33 @@ feature_names <- function(x, dimension) {
   ifelse(dimension < length(plain), plain[dimension + 1L], paste0("H", dimension, " features"))
 }
 
-loss_table <- function(x) {
+group_test_table <- function(x) {
   rows <- x$dimensions
-  columns <- list(`Joint loss` = rows$loss, `Median by chance` = rows$null.median, p = rows$p.value,
-                  `Adjusted p` = if (nrow(rows) > 1L) rows$p.adjusted else NA)
+  columns <- if (tests_loss(x)) {
+    list(`Joint loss` = rows$loss, `Median by chance` = rows$null.median, p = rows$p.value)
+  } else {
+    parts <- split(x$tests, factor(x$tests$test, unique(x$tests$test)))
+    shown <- if (is.na(x$p.value)) "statistic" else "p.value"
+    if (!is.na(x$p.value)) names(parts) <- paste(names(parts), "p")
+    c(lapply(parts, `[[`, shown), list(`Combined p` = rows$p.value))
+  }
+  if (nrow(rows) > 1L) columns$`Adjusted p` <- rows$p.adjusted
   columns <- lapply(Filter(Negate(anyNA), columns), short_numbers)
   list2DF(c(if (!anyNA(rows$dimension)) list(Feature = feature_names(x, rows$dimension)), columns))
 }
 
+# Why a test has no p-value, in a few words.
+describe_obstacle <- function(x) {
+  if (is.null(x$independent_p) || x$counts[["blocks"]] > 0) {
+    "size and group cannot be told apart"
+  } else {
+    "the diagrams are serially dependent"
+  }
+}
+
 group_verdict <- function(x, level) {
   if (is.na(x$p.value)) {
-    return("No test is possible: size and group cannot be told apart.")
+    return(paste0("No test is possible: ", describe_obstacle(x), "."))
   }
   at_level <- sprintf("at the %s%% level", short_numbers(100 * level))
   evidence <- sprintf("(p = %s%s)", short_numbers(x$p.value), if (x$exact) ", exact" else "")
@@ -149,6 +226,10 @@ group_verdict <- function(x, level) {
     found <- stats::na.omit(x$dimensions$dimension[x$dimensions$p.adjusted <= level])
     paste0("The groups differ ", at_level, " ", evidence,
            if (length(found)) paste(", in their", and_list(feature_names(x, found))), ".")
+  } else if (isTRUE(x$independent_p <= level)) {
+    sprintf(paste("The verdict depends on the diagrams' order: p = %s if they are a series, and",
+                  "p = %s if they are independent, which `block = 1` declares."),
+            short_numbers(x$p.value), short_numbers(x$independent_p))
   } else if (smallest > level) {
     sprintf("No difference could show %s %s: with so few %s the p-value cannot fall below %s.",
             at_level, evidence, if (x$exact) "possible assignments" else "permutations",
@@ -171,9 +252,24 @@ describe_pairs_apart <- function(pairs, level) {
   apart <- which(pairs$p.adjusted <= level)
   if (length(apart)) {
     pairs <- pairs[apart[order(pairs$p.adjusted[apart])], ]
-    findings <- sprintf("%s and %s (p = %s)", as_text(pairs$first), as_text(pairs$second),
+    findings <- sprintf("%s and %s (p = %s)", label_text(pairs$first), label_text(pairs$second),
                         short_numbers(pairs$p.adjusted))
     paste0("Pairs that differ: ", paste(abridged(findings, "pairs"), collapse = "; "), ".")
+  }
+}
+
+# A pair's p-value cannot be expected to fall below one over the count of its assignments.
+describe_small_pairs <- function(x, level) {
+  if (is.null(x$pairs) || any(x$pairs$p.adjusted <= level, na.rm = TRUE)) {
+    return(NULL)
+  }
+  group <- row_levels(x$design)
+  counts <- utils::combn(length(x$sizes), 2L, function(pair) {
+    count_labellings(subset_design(x$design, which(group %in% pair)))
+  })
+  if (1 / max(counts) > level) {
+    sprintf("No pair of groups is large enough to reach p = %s: none has more than %s.",
+            short_numbers(level), count_of(max(counts), "possible assignment"))
   }
 }
 
@@ -188,8 +284,9 @@ describe_levels <- function(x, level) {
   where <- ifelse(rows$from == rows$to, paste("near", shown(rows$from)),
                   paste("from", shown(rows$from), "to", shown(rows$to)))
   amount <- if (x$curve == "betti") c("fewer", "more") else c("weaker", "stronger")
-  claims <- sprintf("Group %s has %s %s%s at %s", as_text(rows$group), amount[1L + rows$higher],
-                    feature_names(x, rows$dimension),
+  group <- match(rows$group, names(x$sizes))
+  claims <- sprintf("Group %s has %s %s%s at %s", label_text(names(x$sizes))[group],
+                    amount[1L + rows$higher], feature_names(x, rows$dimension),
                     if (length(x$sizes) > 2L) " than the rest" else "",
                     if (is.null(x$points)) "levels" else "densities")
   widths <- tapply((rows$to - rows$from) / step + 1, claims, sum)
@@ -200,10 +297,10 @@ describe_levels <- function(x, level) {
 }
 
 describe_isolated <- function(x) {
-  alone <- as_text(names(x$sizes)[rowSums(groups_meet(x$design)) == 0])
+  alone <- label_text(names(x$sizes))[rowSums(groups_meet(x$design)) == 0]
   if (length(alone)) {
     shared <- c(if (x$counts[["strata"]] > 1) "stratum", if (x$counts[["paired"]] > 0) "subject",
-                if (x$size_matched) "size of cloud")
+                if (x$counts[["sets"]] > 1) "matched set", if (x$size_matched) "size of cloud")
     sprintf("The test says nothing of %s, for want of a %s in common with another group.",
             toString(alone, width = 300), paste(shared, collapse = " or "))
   }
@@ -224,8 +321,8 @@ glance.pd_group_test <- function(x, ...) as.data.frame(x)
 
 #' @rdname print.pd_group_test
 #' @export
-tidy.pd_group_test <- function(x, table = c("groups", "dimensions", "pairs", "levels", "curves"),
-                               ...) {
+tidy.pd_group_test <- function(x, table = c("groups", "dimensions", "pairs", "levels", "curves",
+                                            "tests"), ...) {
   table <- check_choice(table, eval(formals()$table))
   x <- complete_group_test(x)
   if (table == "groups") group_table(x) else c(Filter(length, x), absent_group_tables)[[table]]
@@ -242,8 +339,8 @@ absent_group_tables <- list(
 group_table <- function(x) {
   distances <- each_dimension(x$distances)
   between <- unit_costs(distances, x$unit, x$q)
-  results <- observe(loss_experiment(between$costs, x$design))
-  loss <- Reduce(`+`, Map(function(result, scale) scale * c(result$loss), results, between$scale))
+  losses <- group_losses(between$costs, x$design, no_draws())
+  loss <- Reduce(`+`, Map(function(found, scale) scale * c(found$groups), losses, between$scale))
   joint <- Reduce(`+`, lapply(distances, function(d) as.matrix(d)^x$q))^(1 / x$q)
   apart <- block_means(joint, x$unit)
   diag(apart) <- 0
@@ -255,4 +352,12 @@ group_table <- function(x) {
     within = diag(sums) / size / (size - 1),
     between = (rowSums(sums) - diag(sums)) / size / (sum(size) - size), row.names = NULL
   )
+}
+
+# As as_text(), with quotes around labels whose spaces a paragraph would hide.
+label_text <- function(labels) {
+  text <- as_text(labels)
+  hidden <- grepl("^$|^\\s|\\s$|\\s\\s|[^\\S ]", text, perl = TRUE)
+  quoted <- gsub("(?<= ) ", "\\\\u0020", encodeString(text, quote = "\""), perl = TRUE)
+  ifelse(hidden, quoted, text)
 }

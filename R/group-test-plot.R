@@ -2,8 +2,9 @@
 #'
 #' Draws a panel for each homology dimension. By default it holds each group's mean curve, with the
 #' levels at which the groups differ shaded. Where they do not differ at all, the chance of any
-#' shading is at most `level`. With `type = "null"` it holds the observed loss among those of the
-#' other assignments, which is all that a test of a `dist` can show.
+#' shading is at most `level`. With `type = "null"` there is a panel for each statistic too,
+#' with its observed value and its permutation distribution. That is all that a test of a `dist` can
+#' show.
 #'
 #' @param x,object A `pd_group_test` from [pd_group_test()].
 #' @param type A string: `"curves"` or `"null"`. `NULL` gives the curves if the test has them.
@@ -11,7 +12,7 @@
 #' @param ... Graphical parameters for the frames, such as `xlim`. `autoplot()` takes none.
 #' @param main A string: the title above all the panels. `NULL` gives the p-value.
 #' @param col A vector of colours, which is recycled, or `NULL`: for the groups' curves, or for the
-#'   histogram and the observed loss.
+#'   histogram and the observed statistic.
 #' @return `plot()` returns `x`, invisibly. [ggplot2::autoplot()] returns a ggplot.
 #' @examples
 #' set.seed(1)
@@ -26,13 +27,14 @@ plot.pd_group_test <- function(x, type = NULL, level = 0.05, ..., main = NULL, c
   panels <- levels(scene$data$panel)
   old <- graphics::par(c(
     if (length(panels) > 1L) {
-      list(mfrow = grDevices::n2mfrow(length(panels)), oma = c(0, 0, 2, 0),
+      rows <- min(length(panels), most_panel_rows)
+      list(mfcol = c(rows, ceiling(length(panels) / rows)), oma = c(0, 0, 2, 0),
            mar = c(3.4, 3.6, 1.4, 1.1))
     },
     list(mgp = c(2.2, 0.7, 0))
   ))
   on.exit(graphics::par(old))
-  draw <- if (scene$type == "curves") draw_mean_curves else draw_null_losses
+  draw <- if (scene$type == "curves") draw_mean_curves else draw_null_statistics
   for (panel in panels) {
     labels <- list(xlab = paste0(scene$axes[1L], if (nzchar(panel)) ", for ", panel),
                    ylab = scene$axes[2L])
@@ -46,6 +48,9 @@ plot.pd_group_test <- function(x, type = NULL, level = 0.05, ..., main = NULL, c
   invisible(x)
 }
 
+# With this many panels in a column, each dimension's three statistics share one.
+most_panel_rows <- 3L
+
 # What both kinds of plot draw: the `data` and the `marks` on them, each with its `panel`; the
 # `axes`' labels and the `title`; and a `key` with its `colours` and line `widths`.
 group_scene <- function(x, type, level, main, col, arg, call) {
@@ -54,7 +59,7 @@ group_scene <- function(x, type, level, main, col, arg, call) {
   type <- check_choice(type, c("curves", "null"), call = call)
   level <- check_number(level, min = 0, max = 1, above = TRUE, call = call)
   if (is.null(main)) {
-    main <- if (is.na(x$p.value)) "No test: size and group go together" else
+    main <- if (is.na(x$p.value)) paste("No test:", describe_obstacle(x)) else
       paste("p =", short_numbers(x$p.value))
   }
   scene <- if (type == "curves") curve_scene(x, level, col, arg, call) else
@@ -85,25 +90,32 @@ curve_scene <- function(x, level, col, arg, call) {
     marks = data.frame(from = marks$from - step / 2, to = marks$to + step / 2,
                        panel = dimension_panels(x, marks$dimension)),
     axes = c("Level", if (x$curve == "betti") "Mean count" else "Mean landscape"),
-    key = c(as_text(names(x$sizes)), sprintf("Differ (%s%%)", short_numbers(100 * level))[shaded]),
+    key = c(label_text(names(x$sizes)),
+            sprintf("Differ (%s%%)", short_numbers(100 * level))[shaded]),
     colours = c(rep_len(read_colours(col, default, call), count), band_colour[shaded]),
     widths = c(rep(2, count), 8[shaded])
   )
 }
 
 null_scene <- function(x, col, arg, call) {
-  if (!all(is.finite(c(x$statistic, x$null)))) {
+  if (!all(is.finite(c(x$tests$statistic, x$null_by_test)))) {
     pd_abort("The losses in {.arg {arg}} are too large to draw. Use a smaller {.arg q}.",
              call = call)
   }
-  marks <- data.frame(loss = x$dimensions$loss, panel = dimension_panels(x, x$dimensions$dimension))
+  panel <- dimension_panels(x, x$tests$dimension)
+  if (!tests_loss(x)) {
+    panel <- paste0(x$tests$test, ifelse(panel == "", "", " in "), panel)
+    panel <- factor(panel, panel)
+  }
+  marks <- data.frame(observed = x$tests$statistic, panel)
   bins <- lapply(seq_len(nrow(marks)), function(j) {
-    null <- x$null_by_dimension[, j]
-    breaks <- pretty(finite_range(c(marks$loss[j], null)), 30)
+    null <- x$null_by_test[, j]
+    breaks <- pretty(finite_range(c(marks$observed[j], null)), 30)
     count <- tabulate(findInterval(null, breaks, all.inside = TRUE), length(breaks) - 1L)
     data.frame(from = breaks[-length(breaks)], to = breaks[-1L], count, panel = marks$panel[j])
   })
-  list(data = do.call(rbind, bins), marks = marks, axes = c("Joint loss", "Assignments"),
+  list(data = do.call(rbind, bins), marks = marks,
+       axes = c(if (tests_loss(x)) "Joint loss" else "Statistic", "Assignments"),
        key = c(if (x$exact) "All assignments" else "Random assignments", "Observed"),
        colours = rep_len(read_colours(col, c("grey75", pd_colours[2L]), call), 2L),
        widths = c(8, 2.5))
@@ -121,10 +133,11 @@ draw_mean_curves <- function(curves, marks, colours, labels, ...) {
       split(curves, curves$group), colours[seq_len(nlevels(curves$group))])
 }
 
-draw_null_losses <- function(bins, marks, colours, labels, ...) {
+draw_null_statistics <- function(bins, marks, colours, labels, ...) {
   open_frame(c(list(xlim = range(bins$from, bins$to), ylim = c(0, max(bins$count))), labels), ...)
   graphics::rect(bins$from, 0, bins$to, bins$count, col = colours[1L], border = "white")
-  graphics::segments(marks$loss, 0, marks$loss, max(bins$count), col = colours[2L], lwd = 2.5)
+  graphics::segments(marks$observed, 0, marks$observed, max(bins$count), col = colours[2L],
+                     lwd = 2.5)
 }
 
 #' @rdname plot.pd_group_test
@@ -133,9 +146,11 @@ autoplot.pd_group_test <- function(object, type = NULL, # nolint: object_name_li
                                    level = 0.05, ..., main = NULL, col = NULL) {
   check_dots(list(...))
   scene <- group_scene(object, type, level, main, col, "object", environment())
-  layers <- if (scene$type == "curves") mean_curve_layers else null_loss_layers
+  layers <- if (scene$type == "curves") mean_curve_layers else null_layers
+  panels <- levels(scene$data$panel)
+  rows <- min(length(panels), most_panel_rows)
   ggplot2::ggplot(scene$data) + layers(scene) +
-    (if (any(scene$data$panel != "")) ggplot2::facet_wrap("panel", scales = "free", ncol = 1)) +
+    (if (any(panels != "")) ggplot2::facet_wrap("panel", nrow = rows, scales = "free", dir = "v")) +
     ggplot2::labs(x = scene$axes[1L], y = scene$axes[2L], title = scene$title)
 }
 
@@ -152,11 +167,12 @@ mean_curve_layers <- function(scene) {
   )
 }
 
-null_loss_layers <- function(scene) {
+null_layers <- function(scene) {
   list(
     ggplot2::geom_rect(ggplot2::aes(xmin = .data$from, xmax = .data$to, ymin = 0,
                                     ymax = .data$count, fill = scene$key[1L]), colour = "white"),
-    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$loss, colour = scene$key[2L]), scene$marks),
+    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$observed, colour = scene$key[2L]),
+                        scene$marks),
     ggplot2::scale_fill_manual(NULL, values = scene$colours[1L]),
     ggplot2::scale_colour_manual(NULL, values = scene$colours[2L])
   )

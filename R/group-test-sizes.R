@@ -1,6 +1,6 @@
-# Keeps two kinds of size from passing for a difference between groups of diagrams: the points in a
-# cloud, and the diagrams of a subject. Both matter only where they go with the groups, and each
-# remedy is the mildest that removes that link.
+# Two kinds of size can be mistaken for a difference between groups of diagrams: the number of
+# points in a cloud, and the number of diagrams of a subject. Each matters only if it is associated
+# with the groups, and each remedy here is the mildest that removes that association.
 
 # Sizes within this ratio count as equal. At a fine bandwidth, twice the gap can already show.
 like_size_ratio <- 1.01
@@ -15,11 +15,12 @@ size_test <- list(permutations = 199L, seed = 1L)
 # A contrast whose variance is this many times that of its permutations gives 6% false alarms at 5%.
 tolerable_inflation <- 1.1
 
-# The loss of unsquared gaps is an energy distance, so it sees any difference between the sizes.
+# Applies the default test to the differences between the sizes.
 sizes_follow_groups <- function(log_size, design) {
   gaps <- pmax(stats::dist(log_size) - log(like_size_ratio), 0)
   draws <- permutation_draws(design, size_test$permutations, size_test$seed)
-  permutation_p_value(tightness(joint_losses(list(gaps), design, draws))) <= size_link_level
+  found <- group_statistics(test_costs(list(gaps), seq_along(log_size), NULL), design, draws)
+  permutation_p_value(found$evidence) <= size_link_level
 }
 
 # The count of points behind each diagram, or NULL unless all are known.
@@ -28,26 +29,29 @@ cloud_sizes <- function(diagrams) {
   if (length(sizes) == length(diagrams)) sizes
 }
 
-# A smaller cloud has a rougher density, and so another diagram, even from the same law. Gives the
-# `design` with its strata cut at quantiles into `classes` of size. At the latest, the link is gone
-# when each class has one size.
-match_sizes <- function(design, sizes, unit) {
-  matched <- list(design = design, classes = 1L)
-  if (is.null(sizes) || max(sizes) <= like_size_ratio * min(sizes)) {
-    return(matched)
+# A smaller cloud has a rougher density, and so another diagram, even from the same law. This cuts
+# the strata of a `layout` at quantiles of the `sizes`, ever more finely, until the sizes no longer
+# follow the groups. If too few assignments are left, the design stays and is marked `confounded`.
+stratify_by_size <- function(layout, sizes) {
+  design <- layout$design
+  classes <- 1L
+  if (!is.null(sizes) && max(sizes) > like_size_ratio * min(sizes)) {
+    log_size <- c(means_by(log(pmax(sizes, 1)), layout$unit))
+    quantile <- (rank(log_size) - 0.5) / length(log_size)
+    while (sizes_follow_groups(log_size, design)) {
+      classes <- ceiling(1.5 * classes)
+      stratum <- pair_codes(row_strata(layout$design), ceiling(classes * quantile))
+      design <- new_design(row_levels(design), stratum = stratum)
+    }
   }
-  log_size <- c(means_by(log(pmax(sizes, 1)), unit))
-  quantile <- (rank(log_size) - 0.5) / length(log_size)
-  while (sizes_follow_groups(log_size, matched$design)) {
-    matched$classes <- ceiling(1.5 * matched$classes)
-    stratum <- pair_codes(row_strata(design), ceiling(matched$classes * quantile))
-    matched$design <- new_design(row_levels(design), stratum = stratum)
-  }
-  matched
+  layout$size_matched <- classes > 1L
+  layout$confounded <- layout$size_matched && !can_reject(design)
+  if (!layout$confounded) layout$design <- design
+  layout
 }
 
 # A unit with fewer diagrams has a noisier mean, and if such units fill a small group, a shuffle
-# understates the noise. Gives the `layout` without the `surplus` of units that have many.
+# understates the noise. Returns the `layout` without the `surplus` diagrams of the larger units.
 even_out_counts <- function(layout) {
   count <- tabulate(layout$unit)
   while (variance_inflation(1 / count, layout$design) > tolerable_inflation &&

@@ -36,6 +36,70 @@ strata_trial <- function(effect = 1) {
   }
 }
 
+# The clouds' spread and the chance of the second group both curve with the covariates.
+adjusted_trial <- function(covariates, effect = 1) {
+  function() {
+    data <- data.frame(u = rnorm(100), v = rnorm(100))[seq_len(covariates)]
+    risk <- data$u^2 - 1 + rowSums(data[-1])
+    group <- rbinom(100, 1, plogis(risk))
+    diagrams <- normal_diagrams(60, exp(0.1 * risk) * effect^group)
+    pd_group_test(diagrams, group, adjust = data)$p.value
+  }
+}
+
+# Each group has 100 windows of one series of white noise, and each window overlaps the next four.
+window_trial <- function(block) {
+  windows <- function(x) grid_diagram(lapply(1:100, function(i) x[8 * i + 1:40]))
+  function() {
+    diagrams <- c(windows(rnorm(840)), windows(rnorm(840)))
+    pd_group_test(diagrams, rep(1:2, each = 100), block = block)$p.value
+  }
+}
+
+# Each law draws the diagrams of a first group and of a second, of the given `sizes`.
+peer_laws <- local({
+  returns <- diff(log(EuStockMarkets))
+  stock_windows <- function(index, count) {
+    lapply(sample(185, count), function(i) as.numeric(returns[10 * i - 9:0, index]))
+  }
+  bump <- exp(-outer((1:16 - 8)^2, (1:16 - 8)^2, `+`) / 4)
+  images <- function(heights) lapply(heights, function(h) matrix(rnorm(256), 16) + h * bump)
+  list(
+    `fortnights of the DAX and of the FTSE` = function(sizes) {
+      grid_diagram(c(stock_windows("DAX", sizes[1]), stock_windows("FTSE", sizes[2])))
+    },
+    `images with a lesion and without` = function(sizes) {
+      grid_diagram(images(c(runif(sizes[1], 0, 4), numeric(sizes[2]))))
+    },
+    `clouds 5% wider` = function(sizes) normal_diagrams(60, rep(c(1.05, 1), sizes)),
+    `clouds of more varied widths` = function(sizes) {
+      normal_diagrams(60, exp(rnorm(sum(sizes), sd = rep(c(0.15, 0.05), sizes))))
+    }
+  )
+})
+
+# The tests that are compared on the same distances. They need the packages energy and vegan.
+peer_tests <- list(
+  pd_group_test = function(distances, group) pd_group_test(distances, group)$p.value,
+  energy = function(distances, group) {
+    energy::eqdist.etest(distances, tabulate(group), distance = TRUE, R = 999)$p.value
+  },
+  adonis2 = function(distances, group) vegan::adonis2(distances ~ factor(group))$`Pr(>F)`[1]
+)
+
+# The arguments of new_row() for each law, test, and pair of sizes at 1:1, 1:3 and 1:9 both ways.
+group_peer_trials <- local({
+  sizes <- list(c(30, 30), c(20, 60), c(60, 20), c(10, 90), c(90, 10))
+  cases <- expand.grid(test = names(peer_tests), sizes = sizes, law = names(peer_laws),
+                       stringsAsFactors = FALSE)
+  unname(Map(function(test, sizes, law) {
+    list(section = "group test power", data = law, sizes = sizes, trials = 200, test = test,
+         trial = function() {
+           peer_tests[[test]](pd_distance(peer_laws[[law]](sizes)), rep(1:2, sizes))
+         })
+  }, cases$test, cases$sizes, cases$law))
+})
+
 group_trials <- local({
   halves <- rep(1:2, each = 10)
   trials <- rep(1:20, each = 5)
@@ -44,6 +108,11 @@ group_trials <- local({
   overlapping <- function() sizes_between(20, 40, 160) * halves
   list(
     `three unequal groups` = independent_trial(rep(1:3, c(5, 8, 12))),
+    `groups of 5 and 45` = independent_trial(rep(1:2, c(5, 45))),
+    `one curved confounder, adjusted` = adjusted_trial(1),
+    `two curved confounders, adjusted` = adjusted_trial(2),
+    `overlapping windows, blocks found` = window_trial(NULL),
+    `overlapping windows, blocks of 15` = window_trial(15),
     `five trials from each of 20 subjects` = subject_trial(halves[trials], trials),
     `5 subjects with one trial, 15 with four` = subject_trial(1 + (uneven > 5), uneven),
     `12 pairs` = subject_trial(rep(1:2, 12), rep(1:12, each = 2)),
@@ -61,6 +130,7 @@ group_trials <- local({
     },
     `power, 20% wider, sizes that vary alike` = independent_trial(halves, alike, 1.2),
     `power, 20% wider, twice the points, overlapping` = independent_trial(halves, overlapping, 1.2),
+    `power, 10% wider, two confounders, adjusted` = adjusted_trial(2, 1.1),
     `power, 20% wider, 12 pairs` = subject_trial(rep(1:2, 12), rep(1:12, each = 2), 1.2),
     `power, 20% narrower, against confounded strata` = strata_trial(0.8)
   )

@@ -47,6 +47,10 @@ static const pd_statistic *read_deviation(pd_work *work, const request *from) {
 }
 
 static const pd_statistic *read_loss(pd_work *work, const request *from) {
+  const double rows = (double)from->experiment->pool.rows;
+  const SEXP costs = pd_field(from->list, "costs");
+  if (TYPEOF(costs) != REALSXP || (double)XLENGTH(costs) != rows * (rows - 1) / 2)
+    Rf_error("a loss needs one cost for each pair of rows");
   return pd_loss_statistic(work, from->experiment->design.groups, doubles(from, "costs"));
 }
 

@@ -1,4 +1,4 @@
-/* One loss takes a step for each pair of rows within a group. */
+/* Sums the costs within each group directly, so the time is that of the pairs within groups. */
 #include "statistic/loss.h"
 
 typedef struct {

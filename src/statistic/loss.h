@@ -1,4 +1,4 @@
-/* Robinson and Turner's joint loss of a division of diagrams into groups. */
+/* The groups' losses, of which every statistic of a test of diagrams is a function. */
 #ifndef PD_STATISTIC_LOSS_H
 #define PD_STATISTIC_LOSS_H
 

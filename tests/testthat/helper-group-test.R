@@ -34,3 +34,23 @@ rejection_rate <- function(trials, p_value) {
   p <- vapply(seq_len(trials), function(seed) withr::with_seed(seed, p_value()), 0)
   mean(p <= 0.05 & !is.na(p))
 }
+
+# PERMANOVA's and DISCO's F ratios, and Bartlett's statistic of the groups' mean distances.
+twin_group_statistics <- function(distances, group) {
+  members <- split(seq_along(group), group)
+  freedom <- lengths(members) - 1
+  ratio <- function(costs) {
+    within <- sum(vapply(members, function(i) sum(costs[i, i]) / length(i), 0))
+    (sum(costs) / length(group) - within) / (length(members) - 1) / (within / sum(freedom))
+  }
+  distances <- as.matrix(distances)
+  spread <- vapply(members, function(i) mean(stats::as.dist(distances[i, i])), 0)
+  c(ratio(distances^2), ratio(distances),
+    sum(freedom * log(stats::weighted.mean(spread, freedom) / spread)))
+}
+
+# Diagrams of `count` windows of white noise, of which each overlaps the next three.
+overlapping_windows <- function(count) {
+  x <- stats::rnorm(10 * count + 40)
+  grid_diagram(lapply(seq_len(count), function(i) x[10 * i + 1:40]))
+}

@@ -36,3 +36,17 @@ test_that("no level has a smaller p-value than the whole test", {
     min(test$curves$p.adjusted) >= test$p.value
   })
 })
+
+test_that("curves that differ only by rounding error do not differ", {
+  set.seed(3)
+  group <- rep(1:2, c(13, 17))
+  for (origin in c(0, 1e6)) {
+    # The long bar sets the first layer of the landscape, and its ends are off by a last digit.
+    d <- lapply(group, function(g) {
+      bars(origin + c(0.1, 1), c((origin + 9.7) * (1 + g * 2^-52), origin + 1 + g + runif(1)))
+    })
+    test <- pd_group_test(d, group, 99, curve = "landscape")
+    expect_identical(test$p.value, 0.01)
+    expect_identical(unique(test$curves$p.adjusted), 1)
+  }
+})

@@ -29,7 +29,7 @@ test_that("a test tabulates", {
   expect_identical(nrow(tidy(test, "pairs")), 0L)
   test <- ring_test()
   bare <- pd_group_test(stats::dist(1:4), c(1, 1, 2, 2))
-  for (table in c("dimensions", "pairs", "levels", "curves")) {
+  for (table in c("dimensions", "tests", "pairs", "levels", "curves")) {
     expect_identical(tidy(test, table), test[[table]])
     expect_identical(lapply(tidy(bare, table), class), lapply(test[[table]], class))
   }
@@ -41,6 +41,31 @@ test_that("a test knits, with its groups' names as text", {
   expect_snapshot(cat(knitted(ring_test())))
   expect_match(knitted(pd_group_test(stats::dist(1:6), rep(c("*a*", "<b>"), 3))),
                "\\*a\\* (3), \\<b\\> (3)", fixed = TRUE)
+})
+
+test_that("the print says what changes its reading", {
+  set.seed(6)
+  expect_output(print(pd_group_test(stats::dist(rnorm(9)), gl(3, 3))), "No pair .* large enough")
+  expect_output(print(pd_group_test(stats::dist(rnorm(9)), rep(1:3, 3), subject = gl(3, 3))),
+                "3 subjects .* taken as paired")
+  spaced <- rep(c("a", "a ", "a b", "a  b"), 2)
+  text <- paste(capture.output(pd_group_test(stats::dist(1:8), spaced)), collapse = " ")
+  for (label in c(" a (2)", "\"a \" (2)", " a b (2)", "\"a \\u0020b\" (2)")) {
+    expect_match(text, label, fixed = TRUE)
+  }
+})
+
+test_that("tests saved by release 0.2.3 print, tabulate and plot", {
+  saved <- readRDS(test_path("fixtures", "results-0.2.3.rds"))
+  saved <- Filter(function(x) inherits(x, "pd_group_test"), saved)
+  expect_gt(length(saved), 0)
+  withr::local_pdf(NULL)
+  for (test in saved) {
+    expect_output(print(test), "Robinson and Turner.*Joint loss")
+    expect_equal(sum(tidy(test)$loss), test$statistic)
+    expect_identical(tidy(test, "tests")$p.value, test$dimensions$p.value)
+    for (type in list(NULL, "null")) expect_identical(plot(test, type), test)
+  }
 })
 
 test_that("tests saved by release 0.1.0 print, tabulate, plot and knit", {

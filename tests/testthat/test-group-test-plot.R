@@ -22,7 +22,7 @@ test_that("tests with nothing to show still plot, and bad arguments are refused"
   expect_refusal(plot(flat, "curves"), "holds no curves")
   expect_refusal(plot(flat, col = "no such"), "`col`")
   expect_refusal(plot(flat, level = 2), "`level`")
-  expect_refusal(plot(pd_group_test(stats::dist(1:4) * 1e200, c(1, 1, 2, 2))), "too large")
+  expect_refusal(plot(pd_group_test(stats::dist(1:4) * 1e200, c(1, 1, 2, 2), q = 2)), "too large")
 })
 
 test_that("autoplot() draws the curves with their levels, or the losses", {
@@ -37,6 +37,6 @@ test_that("autoplot() draws the curves with their levels, or the losses", {
   expect_identical(plot$labels$title, "My title")
   expect_length(ggplot2::autoplot(test, level = 1e-4)$layers, 1)
   null <- ggplot2::autoplot(test, "null")
-  expect_equal(sum(ggplot2::layer_data(null, 1)$ymax), 2 * 999)
-  expect_equal(ggplot2::layer_data(null, 2)$xintercept, test$dimensions$loss)
+  expect_equal(sum(ggplot2::layer_data(null, 1)$ymax), 6 * 999)
+  expect_equal(ggplot2::layer_data(null, 2)$xintercept, test$tests$statistic)
 })

@@ -6,10 +6,45 @@ test_that("enumeration agrees with trying every labelling, ties included", {
     all <- all[apply(all, 1, function(g) identical(tabulate(g), tabulate(group))), ]
     losses <- round(apply(all, 1, twin_joint_loss, distances = distances), 9)
     observed <- twin_joint_loss(distances, group)
-    test <- pd_group_test(distances * 0.1, group)
+    test <- pd_group_test(distances * 0.1, group, q = 2)
     all.equal(list(test$exact, test$statistic, test$p.value),
               list(TRUE, observed * 0.01, mean(losses <= round(observed, 9))))
   })
+})
+
+test_that("the default statistics and their exact p-values agree with the textbook formulas", {
+  expect_property(cases = 8, function() {
+    group <- sample(rep(1:3, pick(list(c(3, 4, 0), c(5, 2, 0), c(2, 2, 2)))))
+    x <- rnorm(length(group))
+    all <- as.matrix(expand.grid(rep(list(unique(group)), length(group))))
+    all <- all[apply(all, 1, function(g) identical(tabulate(g), tabulate(group))), ]
+    null <- apply(all, 1, twin_group_statistics, distances = stats::dist(x))
+    observed <- twin_group_statistics(stats::dist(x), group)
+    tests <- pd_group_test(stats::dist(x), group)$tests
+    all.equal(list(tests$statistic, tests$statistic[1], tests$p.value),
+              list(observed, stats::anova(stats::lm(x ~ factor(group)))$F[1],
+                   rowMeans(null >= observed - 1e-9)))
+  })
+})
+
+test_that("a difference of location or dispersion is seen either way, at any sizes", {
+  for (sizes in list(c(30, 30), c(15, 45), c(8, 72))) {
+    group <- rep(1:2, sizes)
+    p_value <- function(shift, scale) {
+      x <- matrix(rnorm(4 * length(group)), ncol = 4) * c(scale, 1)[group] + c(shift, 0)[group]
+      pd_group_test(stats::dist(x), group, 99)$p.value
+    }
+    expect_gte(rejection_rate(10, function() p_value(1, 1)), 0.9)
+    expect_gte(rejection_rate(10, function() p_value(0, 2.5)), 0.9)
+    expect_gte(rejection_rate(10, function() p_value(0, 0.4)), 0.9)
+    expect_lte(rejection_rate(60, function() p_value(0, 1)), qbinom(0.995, 60, 0.05) / 60)
+  }
+})
+
+test_that("groups without any spread are told apart, and the kernel checks its costs", {
+  group <- rep(1:2, c(4, 8))
+  expect_identical(pd_group_test(stats::dist(group), group)$p.value, 1 / choose(12, 4))
+  expect_error(group_losses(list(1:3), new_design(group), no_draws()), "each pair")
 })
 
 test_that("random assignments follow the exact distribution", {
@@ -56,14 +91,14 @@ test_that("a seed fixes the result on any number of threads and leaves the state
   expect_false(identical(run()$null, run()$null))
 })
 
-test_that("seeded results are those of release 0.1.0", {
+test_that("with `q`, seeded results are those of release 0.1.0", {
   saved <- readRDS(test_path("fixtures", "results-0.1.0.rds"))
   old <- saved$exact_group_test
   same <- c("p.value", "statistic", "exact", "sizes", "group", "q")
-  expect_equal(pd_group_test(old$distances, old$group)[same], unclass(old)[same])
+  expect_equal(pd_group_test(old$distances, old$group, q = 2)[same], unclass(old)[same])
   old <- saved$group_test
   joint <- sqrt(old$distances$H0^2 + old$distances$H1^2)
-  expect_equal(pd_group_test(joint, old$group, 39, seed = 1)[c(same, "null")],
+  expect_equal(pd_group_test(joint, old$group, 39, q = 2, seed = 1)[c(same, "null")],
                unclass(old)[c(same, "null")])
 })
 
