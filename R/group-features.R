@@ -1,9 +1,8 @@
 # One group's significant peaks, rings and voids.
 #
-# A pair of its diagram is significant if it lives longer than the range of the estimate's error,
-# which no pair of pure noise can. That range comes from a bootstrap, as in kde_band(), but of the
-# root of the density, so that a low peak is not judged by the noise of a high one. This is done at
-# several bandwidths, and a feature that shows at more than one is listed once.
+# The rule is that of kde_band(): a pair is significant if its lifetime exceeds the width of a
+# bootstrap band for the square root of the density. It is applied at several bandwidths, and a
+# feature that appears at more than one is listed once.
 
 # Bandwidths, as multiples of Scott's for the group, from the finest up.
 feature_scales <- 2^(-3:0)
@@ -12,57 +11,54 @@ feature_scales <- 2^(-3:0)
 feature_replicates <- 199L
 most_feature_nodes <- 2^16
 
-# A grid that is too large has its radius cut to this share, until it fits.
-radius_cut <- 0.9
-
-# A column in which a group is constant takes any width: this share of its value, or of 1.
-constant_width <- 1e-6
-
-# A fine grid may leave out this share of a group's rows to keep within its nodes.
+# A fine bandwidth is skipped if its grid has to leave out more than this share of the rows.
 most_cropped_share <- 0.25
 
-# Peaks at finer bandwidths stand for a wider one if they hold this share of its mass. A narrow
-# cluster on a broad hump holds less, and both are listed.
-same_peak_share <- 1 / 3
+# A band's width is about eight standard errors, so this share of it is the margin of a confidence
+# interval at one place.
+pointwise_share <- 1 / 4
 
-# The `features` of one group, and the `candidates`: all its pairs at each bandwidth, which another
-# group's features may match.
+# The `features` of one group, and all its `pairs` at each bandwidth.
 group_features <- function(cloud, design, settings) {
   if (length(design$group) < fewest_blocks) {
     return(list())
   }
-  draws <- random_draws("bootstrap", feature_replicates, resolve_seed(NULL))
-  lattices <- feature_lattices(cloud, settings$bandwidth)
-  supports <- lapply(lattices, binned_support, points = cloud$points,
-                     filtration = settings$filtration, groups = 1L)
+  supports <- lapply(feature_lattices(cloud, settings$bandwidth), binned_support,
+                     points = cloud$points, filtration = settings$filtration, groups = 1L)
   cells <- row_cells(nrow(cloud$points))
   roots <- observed_densities(design, supports, cells)
-  noise <- bootstrap_bounds("oscillation", design, supports, roots, 1 - listing_level, draws, cells)
-  scales <- Map(scale_features, supports, roots, noise)
-  list(features = Reduce(add_wider_features, lapply(scales, `[[`, "features"), list()),
-       candidates = lapply(scales, `[[`, "pairs"))
+  errors <- run_experiment(
+    experiment_on_each("deviation", design, supports, cells, reference = roots),
+    random_draws("bootstrap", feature_replicates, resolve_seed(NULL)), "Resampling"
+  )
+  widths <- lapply(errors, root_band_width, 1 - listing_level, design)
+  pairs <- Map(placed_pairs, supports, roots, widths)
+  features <- Map(function(pairs, root, support) {
+    Filter(length, lapply(which(pairs$strength > 1), outline_pair, pairs, root, support$lattice))
+  }, pairs, roots, supports)
+  list(features = Reduce(add_wider_features, features), pairs = pairs)
 }
 
+# A lattice for each bandwidth. None is finer than the step to which a column is rounded. A column
+# that is constant in this group takes its scale from the pooled range that `cloud` still has.
 feature_lattices <- function(cloud, given) {
+  pooled <- cloud$ranges
   cloud$sizes <- nrow(cloud$points)
   cloud$ranges <- .Call(C_column_ranges, cloud$points)
-  bandwidths <- if (is.null(given)) feature_bandwidths(cloud) else list(given)
+  spread <- measure_spread(cloud)
+  fallback <- ifelse(pooled[2L, ] > pooled[1L, ], diff(pooled), pmax.int(abs(pooled[1L, ]), 1))
+  scott <- ifelse(spread$scale > 0, spread$scale, fallback) *
+    scott_factor(spread$size, ncol(cloud$points))
+  bandwidths <- if (!is.null(given)) list(given) else
+    unique(lapply(feature_scales, function(scale) pmax.int(scale * scott, spread$step)))
   middle <- middle_of(cloud$points, seq_len(cloud$sizes))
   lattices <- lapply(bandwidths, bounded_lattice, cloud, middle)
   cropped <- vapply(lattices, function(lattice) mean(lies_outside(cloud$points, lattice)), 0)
   lattices[cropped <= max(most_cropped_share, min(cropped))]
 }
 
-feature_bandwidths <- function(cloud) {
-  spread <- measure_spread(cloud)
-  scott <- spread$scale * scott_factor(spread$size, ncol(cloud$points))
-  constant <- !(scott > 0)
-  scott[constant] <- constant_width * pmax.int(abs(cloud$ranges[1L, constant]), 1)
-  unique(lapply(feature_scales, function(scale) pmax.int(scale * scott, spread$step)))
-}
-
-# Covers the cloud, or as much about its `middle` as the nodes allow, with the longest axes cut
-# first.
+# Covers the cloud, or as much around its `middle` as the nodes allow. The radius of that part, in
+# bandwidths, shrinks by a tenth at a time, so the longest axes are cut first.
 bounded_lattice <- function(bandwidth, cloud, middle) {
   ranges <- if (is.null(cloud$window)) cloud$ranges else window_ranges(cloud$window)
   radius <- max(abs(less_columns(ranges, middle)) / rep(bandwidth, each = 2L))
@@ -71,7 +67,7 @@ bounded_lattice <- function(bandwidth, cloud, middle) {
                   pmin.int(ranges[2L, ], middle + radius * bandwidth))
     lattice <- binned_lattice(near, bandwidth)
     if (prod(lattice$size) <= most_feature_nodes) break
-    radius <- radius_cut * min(radius, most_feature_nodes)
+    radius <- 0.9 * min(radius, most_feature_nodes)
   }
   if (!is.null(cloud$window)) {
     lattice$correction <- edge_correction(cloud$window, lattice_axes(lattice, NULL), bandwidth)
@@ -88,75 +84,87 @@ nearest_nodes <- function(places, lattice) {
   1 + colSums(index * cumprod(c(1, lattice$size))[seq_along(lattice$size)])
 }
 
-# A peak lies where it is born, and a ring or a void where it is filled in.
-scale_features <- function(support, root, noise) {
-  lattice <- support$lattice
+# The pairs of a `root` density. A peak is placed where it is born, and a ring or a void where it is
+# filled in. `strength` is the lifetime as a multiple of the band's `width`.
+placed_pairs <- function(support, root, width) {
   diagram <- unclass(binned_diagram(root, support))
   nodes <- function(end) do.call(cbind, diagram[startsWith(names(diagram), end)])
   index <- nodes("death_")
   peaks <- diagram$dimension == 0L
   index[peaks, ] <- nodes("birth_")[peaks, ]
-  pairs <- list(dimension = diagram$dimension, birth = diagram$birth, death = diagram$death,
-                essential = diagram$essential, height = diagram$birth - diagram$death,
-                at = node_places(index, lattice), bandwidth = lattice$bandwidth)
-  pairs$strength <- pairs$height / max(noise, binned_dust * max(root))
-  pairs$node <- nearest_nodes(pairs$at, lattice)
-  significant <- which(pairs$strength > 1)
-  list(pairs = pairs, features = lapply(significant, outline_pair, pairs, root, lattice))
+  width <- max(width, binned_dust * max(root))
+  lifetime <- diagram$birth - diagram$death
+  list(dimension = diagram$dimension, birth = diagram$birth, lifetime = lifetime, width = width,
+       strength = lifetime / width, at = node_places(index, support$lattice),
+       bandwidth = support$lattice$bandwidth)
 }
 
-# Pair `i` as a feature. Its place `at` is the middle of a hole's depth, or else of the nodes near
-# its own, of which a peak's highest count most. A ring in space encloses nothing, so its footprint
-# is the `nodes` about its middle.
+# Pair `i` as a feature, with the `nodes` that it covers: those above the middle of a peak's life,
+# or below the middle of a hole's. A ring in three columns encloses nothing, so it covers the
+# largest ball that it leaves empty.
+#
+# Any node within the band's width of a peak's top could be the true mode. If those nodes surround
+# their centre, as on an even ring or arc, the peak has no definite place and the result is NULL.
 outline_pair <- function(i, pairs, root, lattice) {
-  dimension <- pairs$dimension[i]
-  is_hole <- dimension > 0L && dimension == length(lattice$size) - 1L
-  is_open_ring <- dimension > 0L && !is_hole
-  level <- (pairs$birth[i] + pairs$death[i]) / 2
-  nodes <- if (is_open_ring) seq_along(root) else footprint(i, pairs, root, lattice, level)
-  places <- node_places(arrayInd(nodes, lattice$size), lattice)
-  squares <- colSums(((t(places) - pairs$at[i, ]) / lattice$bandwidth)^2)
-  rise <- root[nodes] - level
-  weights <- if (is_hole) -rise else exp(-squares / 2)
-  if (dimension == 0L) weights <- weights * (rise / pairs$height[i])^4
-  middle <- column_means(places, root[nodes]^2)
-  if (is_open_ring) nodes <- nodes[squares <= binned_margin^2]
-  list(dimension = dimension, at = column_means(places, weights), height = pairs$height[i],
-       top = pairs$birth[i], strength = pairs$strength[i], nodes = nodes, lattice = lattice,
-       middle = middle, beneath = FALSE, mass = sum(root[nodes]^2) * prod(lattice$spacing))
+  birth <- pairs$birth[i]
+  feature <- list(dimension = pairs$dimension[i], at = pairs$at[i, ], birth = birth,
+                  lifetime = pairs$lifetime[i], strength = pairs$strength[i],
+                  bandwidth = lattice$bandwidth, lattice = lattice,
+                  floor = birth - pointwise_share * pairs$width)
+  places <- function(nodes) node_places(arrayInd(nodes, lattice$size), lattice)
+  # The nodes down to a `depth` below the birth, and their centre if it is among them.
+  flood <- function(depth) {
+    nodes <- .Call(C_footprint, root, lattice, nearest_nodes(t(feature$at), lattice), birth - depth)
+    centre <- column_means(places(nodes), abs(root[nodes] - birth + depth))
+    list(nodes = nodes, at = if (nearest_nodes(t(centre), lattice) %in% nodes) centre)
+  }
+  if (feature$dimension == 1L && length(lattice$size) == 3L) {
+    squares <- squared_offsets(places(seq_along(root)), feature)
+    c(feature, list(nodes = which(squares < min(squares[root >= birth]))))
+  } else if (feature$dimension > 0L) {
+    utils::modifyList(feature, Filter(length, flood(feature$lifetime / 2)))
+  } else if (!is.null(flood(pairs$width)$at)) {
+    feature$nodes <- flood(feature$lifetime / 2)$nodes
+    # A step of mean shift moves the peak off its node.
+    near <- places(feature$nodes)
+    feature$at <- column_means(near, root[feature$nodes]^2 * exp(-squared_offsets(near, feature)))
+    feature
+  }
 }
 
-# The nodes of a peak above `level`, or of a hole below it. A peak's stop short of any other
-# significant peak.
-footprint <- function(i, pairs, root, lattice, level) {
-  flood <- function(level) .Call(C_footprint, root, lattice, pairs$node[i], level)
-  nodes <- flood(level)
-  rivals <- setdiff(which(pairs$dimension == 0L & pairs$strength > 1 & pairs$node %in% nodes), i)
-  if (pairs$dimension[i] == 0L && length(rivals)) flood(max(pairs$death[rivals])) else nodes
+# The squared distance of each row of `places` from a feature, in its bandwidths.
+squared_offsets <- function(places, feature) {
+  colSums(((t(places) - feature$at) / feature$bandwidth)^2)
 }
 
-holds_places <- function(feature, places) nearest_nodes(places, feature$lattice) %in% feature$nodes
-
-# Whether an `other` feature is of the same kind and lies in this one's footprint.
-holds_feature <- function(feature, other) {
-  other$dimension == feature$dimension && holds_places(feature, t(other$at))
+# A feature holds the nodes that it covers, and all places too near for its bandwidth to resolve.
+holds_places <- function(feature, places) {
+  nearest_nodes(places, feature$lattice) %in% feature$nodes |
+    squared_offsets(places, feature) <= binned_margin^2
 }
 
-# A wider feature takes the place of a finer one that stands for it, since its place is steadier. It
-# gives way to several, which it only blurs together.
+# Adds the features of a `wider` bandwidth to those `kept` from finer ones. A wider feature
+# replaces a finer one of its kind that it holds, because its place is steadier.
+#
+# For a peak this is Lepski's method: the wider must reach the `floor` of the finer one's confidence
+# interval, or else it has blurred a narrow peak away. A wider feature is also dropped if it merges
+# several finer ones, or if it is a peak that fills a finer ring or void.
 add_wider_features <- function(kept, wider) {
-  added <- list()
+  at <- do.call(rbind, lapply(kept, `[[`, "at"))
+  dimension <- field_of(kept, "dimension")
+  finer <- kept
   for (feature in wider) {
-    within <- which(vapply(kept, holds_feature, NA, feature = feature))
-    mass <- sum(field_of(kept[within], "mass"))
-    if (!length(within)) {
-      added <- c(added, list(feature))
-    } else if (feature$dimension == 0L && mass < same_peak_share * feature$mass) {
-      # Its top is the cluster's, so it is placed at the middle of its mass.
-      added <- c(added, list(replace(feature, c("at", "beneath"), list(feature$middle, TRUE))))
-    } else if (length(within) == 1L && feature$strength > kept[[within]]$strength) {
-      kept[[within]] <- feature
+    held <- if (length(finer)) holds_places(feature, at)
+    same <- which(held & dimension == feature$dimension)
+    is_peak <- feature$dimension == 0L
+    if (length(same) > 1L || is_peak && any(held & dimension > 0L)) next
+    if (!length(same)) {
+      kept <- c(kept, list(feature))
+    } else if (!is_peak || feature$birth >= finer[[same]]$floor) {
+      feature$floor <- max(feature$floor, finer[[same]]$floor)
+      # Two wider features that stand for one finer feature are both listed.
+      kept[[if (identical(kept[[same]], finer[[same]])) same else length(kept) + 1L]] <- feature
     }
   }
-  c(kept, added)
+  kept
 }

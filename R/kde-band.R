@@ -1,23 +1,29 @@
 #' Which features of a density are more than noise?
 #'
-#' Computes a cloud's diagram with the bootstrap confidence band of Fasy et al. (2014), and marks
-#' the pairs that lie outside the band.
+#' Computes the diagram of a cloud's density with a bootstrap confidence band, and marks the pairs
+#' that are significant. For an image or another grid of values, use [pd_signal()].
 #'
-#' The rows are resampled, and the band's half-width is the `level` quantile of the largest
-#' difference between a resample's density and the cloud's. With that confidence the estimate is
-#' within the half-width of its expectation everywhere, and so is its diagram, in bottleneck
-#' distance. A pair that lives longer than twice the half-width cannot then be noise. The statement
-#' is about the density *smoothed at this bandwidth*, and it is cautious: a pair inside the band may
-#' well be real.
+#' A pair is significant if its lifetime exceeds the width of a confidence band for the square root
+#' of the density:
+#' \deqn{\sqrt{\mathrm{birth}} - \sqrt{\mathrm{death}} > w.}{sqrt(birth) - sqrt(death) > w.}
+#' The rows are resampled, and \eqn{w} is the `level` quantile of the range of the difference
+#' between a resample's root density and the cloud's. By the stability of diagrams, a longer pair
+#' belongs to a feature of the expected density. This is the method of Fasy et al. (2014), with the
+#' square root as a variance-stabilising transformation, so that a low feature is not judged by the
+#' noise of a high one. The features of [pd_compare()] follow the same rule at several bandwidths.
 #'
-#' Serially dependent rows are resampled in blocks, as in [pd_compare()]. The band is widened as
-#' Student's t widens a normal interval, which matters only when the rows or blocks are few. With
-#' fewer than four there is no band: `significant` is `NA`, and the print says why.
+#' The statement is about the density *smoothed at this bandwidth*. It is cautious: a pair that is
+#' not significant may well be real.
 #'
-#' In more than three columns the density lives on the neighbour graph of [kde_diagram()], which the
-#' resamples share. The band then covers the error of the density at the graph's nodes. That of the
-#' graph itself is smaller up to 4,096 rows, and beyond them the band is widened by a fixed
-#' allowance for it. Each 16 resamples take about as long as the diagram.
+#' Serially dependent rows are resampled in blocks, as in [pd_compare()]. The band is widened by the
+#' ratio of Student's quantile to the normal one, which matters only when the rows or blocks are
+#' few. With fewer than four there is no band: `significant` is `NA`, and the print says why.
+#'
+#' In more than three columns the density is evaluated on the neighbour graph of [kde_diagram()],
+#' and **only peaks can be significant**. Chance gaps in the graph make long-lived loops, which no
+#' band for the density can rule out. To test for a ring, project the cloud on two or three columns.
+#' Beyond 4,096 rows the graph has only a sample of them as nodes, and each death is raised by a
+#' fixed allowance for that. Each 16 resamples take about as long as the diagram.
 #'
 #' @inheritParams kde_grid
 #' @param x A numeric matrix or data frame with a row for each point and up to 2,000 columns, a
@@ -30,7 +36,9 @@
 #' @param block `NULL`, to choose from the data; a whole number of consecutive rows that are drawn
 #'   together, where 1 declares the rows independent; or a vector with each row's block.
 #' @return The `pd_diagram` of [kde_diagram()], with a logical column `significant`. Its attribute
-#'   `band` is a list with the `half_width` and the `level`. [plot.pd_diagram()] draws the band.
+#'   `band` is a list of numbers: the `level`; the `root_width`, which is \eqn{w}; and the
+#'   `half_width` of Fasy et al.'s band for the density itself, which does not decide significance.
+#'   [plot.pd_diagram()] shades the pairs that may be noise.
 #' @references Fasy, B. T., Lecci, F., Rinaldo, A., Wasserman, L., Balakrishnan, S. and Singh, A.
 #'   (2014) Confidence sets for persistence diagrams. *Annals of Statistics* 42, 2301--2339.
 #' @examples
@@ -44,6 +52,7 @@ kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed 
   call <- environment()
   level <- check_number(level, 0, 1 - 1 / max_replicates, above = TRUE)
   replicates <- check_whole(replicates, ceiling(level / (1 - level) - 1e-6), max_replicates)
+  check_not_image(x, call)
   dots <- kde_arguments(list(...), call)
   clouds <- list(read_points(x, dots$weights, "x", call))
   cloud <- pool_clouds(clouds)
@@ -56,8 +65,9 @@ kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed 
   }
   blocks <- choose_blocks(clouds, block, call)
   seed <- resolve_seed(seed)
-  band <- list(half_width = NA_real_, level = level, replicates = replicates,
-               block = summarise_blocks(blocks), reason = blocks$reason)
+  band <- list(half_width = NA_real_, root_width = NA_real_, level = level,
+               replicates = replicates, block = summarise_blocks(blocks), reason = blocks$reason,
+               on_graph = on_graph, allowance = if (on_graph) gap_allowance(cloud, plan) else 0)
   count <- band$block$count
   if (is.null(band$reason) && count < fewest_blocks) {
     band$reason <- sprintf("The bootstrap needs at least %d independent rows or blocks, not %d.",
@@ -68,70 +78,82 @@ kde_band <- function(x, level = 0.95, ..., replicates = 999, block = NULL, seed 
     design <- new_design(rep(1L, cloud$sizes), block_units(blocks)[order],
                          weights = cloud$weights[order])
     rows <- cloud_rows(cloud, order)
-    draws <- random_draws("bootstrap", replicates, seed)
-    band$half_width <- if (on_graph) {
-      half_width(design, graph_support(rows, plan), level, draws) + gap_allowance(cloud, plan)
-    } else {
-      grid_half_width(design, rows, plan, level, draws)
-    }
+    support <- if (on_graph) graph_support(rows, plan) else exact_support(rows, plan)
+    errors <- bootstrap_errors(design, support, random_draws("bootstrap", replicates, seed))
+    largest <- pmax.int(errors$density$above, errors$density$below)
+    band$half_width <- bootstrap_quantile(largest, level, design) + band$allowance
+    band$root_width <- root_band_width(errors$root, level, design)
   }
   diagrams <- if (on_graph) planned_graph_diagrams(list(cloud), plan) else
     cloud_diagrams(cloud, plan)
   diagram <- diagrams[[1L]]
-  diagram$significant <- lifetimes(diagram) > 2 * band$half_width
+  diagram$significant <- diagram$birth > least_significant_birth(diagram$death, band) &
+    !(on_graph & diagram$dimension > 0L)
+  if (!is.null(band$reason)) diagram$significant <- rep(NA, nrow(diagram))
   attr(diagram, "band") <- band
   diagram
 }
 
-half_width <- function(design, support, level, draws) {
-  density <- observed_density(design, support)
-  bootstrap_bounds("deviation", design, list(support), list(density), level, draws)
+# A numeric matrix may be a table of points or an image, so only the unmistakable forms are refused.
+check_not_image <- function(x, call) {
+  if (inherits(x, c("im", "raster", "nativeRaster", "pd_grid")) ||
+        is.array(x) && length(dim(x)) > 2L) {
+    pd_abort(c("{.arg x} is an image or a grid of values, and {.fn kde_band} resamples points.",
+               i = "Use {.fn pd_signal} to find the significant features of an image."),
+             call = call)
+  }
 }
 
-# A bootstrap draws a unit more often than this once in 10^10 times.
-most_repeats <- 12
-
-# Low ground cannot set the band: a resample raises no row's share, and so no node's density, more
-# than `growth` times. So on a large grid the resamples need only the box about the nodes above the
-# half-width over `growth`, which leaves out long tails. The half-width is guessed first, as the
-# standard error of a count of the rows under the peak's kernel. If it turns out smaller, a second
-# run settles it, since a larger box can only raise it.
-grid_half_width <- function(design, cloud, plan, level, draws) {
-  support <- exact_support(cloud, plan)
-  lattice <- plan$lattice
-  if (prod(lattice$size) <= small_resampled_nodes || !is.null(lattice$correction)) {
-    return(half_width(design, support, level, draws))
-  }
+# How far each resample's `density`, and its `root`, rise `above` the cloud's and fall `below` it.
+bootstrap_errors <- function(design, support, draws) {
   density <- observed_density(design, support)
-  masses <- weights_by(design$unit, design$weights)
-  growth <- most_repeats * mean(masses) / min(masses)
-  above <- function(deviation) {
-    plan$lattice <- lattice_about(which(density >= min(deviation / growth, max(density))), lattice)
-    half_width(design, exact_support(cloud, plan), level, draws)
-  }
-  guess <- sqrt(max(density) / length(masses)) / sqrt(prod(sqrt(2 * pi) * lattice$bandwidth))
-  found <- above(guess)
-  deviation <- found / few_blocks_factor(level, length(masses))
-  if (deviation >= guess) found else above(deviation)
+  statistics <- list(
+    density = list(kind = "deviation", on = "cloud", reference = density),
+    root = list(kind = "deviation", on = "cloud", reference = sqrt(pmax.int(density, 0)),
+                roots = TRUE)
+  )
+  run_experiment(new_experiment(design, list(cloud = support), statistics), draws, "Resampling")
 }
 
-# The least box of a lattice that holds these `nodes`, for densities only.
-lattice_about <- function(nodes, lattice) {
-  ends <- apply(arrayInd(nodes, lattice$size), 2L, range)
-  lattice$origin <- lattice$origin + (ends[1L, ] - 1) * lattice$spacing
-  lattice$size <- ends[2L, ] - ends[1L, ] + 1
-  lattice$axes <- NULL
-  lattice
+# A pair of pure noise lives no longer than the range of the error.
+root_band_width <- function(errors, level, design) {
+  bootstrap_quantile(errors$above + errors$below, level, design)
+}
+
+# A bootstrap's variance is too small by (units - 1) / units, and is itself only an estimate. The
+# quantile is widened by the factor that would make the interval for a normal mean exact.
+bootstrap_quantile <- function(values, level, design) {
+  rank <- clamp(ceiling(level * (length(values) + 1) - 1e-6), c(1, length(values)))
+  units <- length(design$group)
+  tail <- (1 + max(level, 0.01)) / 2
+  sort(values)[rank] * sqrt(units / (units - 1)) * stats::qt(tail, units - 1) / stats::qnorm(tail)
+}
+
+# The edge of a `band`: a pair with this `death` is significant if it is born higher. Up to release
+# 0.2.3, a band had the same width at every level.
+least_significant_birth <- function(death, band) {
+  if (is.null(band$root_width)) death + 2 * band$half_width else
+    (sqrt(pmax.int(death, 0) + 2 * band$allowance) + band$root_width)^2
 }
 
 describe_band <- function(band) {
   if (is.null(band)) {
-    NULL
-  } else if (is.null(band$reason)) {
-    c(sprintf("Pairs that live longer than %s are significant, with %s%% confidence.",
-              short_numbers(2 * band$half_width), 100 * band$level),
-      describe_blocks(band$block, "resampled"))
-  } else {
-    paste("There is no confidence band.", band$reason)
+    return(NULL)
   }
+  if (!is.null(band$reason)) {
+    return(paste("There is no confidence band.", band$reason,
+                 if (isTRUE(band$on_graph)) "If the matrix is an image, use pd_signal()."))
+  }
+  rule <- if (is.null(band$root_width)) {
+    paste("Pairs that live longer than", short_numbers(2 * band$half_width))
+  } else {
+    sprintf("%s with sqrt(birth) - sqrt(death%s) above %s", if (band$on_graph) "Peaks" else "Pairs",
+            if (band$allowance > 0) paste(" +", short_numbers(2 * band$allowance)) else "",
+            short_numbers(band$root_width))
+  }
+  c(sprintf("%s are significant, with %s%% confidence.", rule, short_numbers(100 * band$level, 6)),
+    if (isTRUE(band$on_graph)) {
+      "Loops are not tested in more than three columns. If the matrix is an image, use pd_signal()."
+    },
+    describe_blocks(band$block, "resampled"))
 }

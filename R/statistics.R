@@ -40,23 +40,3 @@ observed_densities <- function(design, supports, cells = NULL) {
 observed_density <- function(design, support, cells = NULL) {
   observed_densities(design, list(support), cells)[[1L]]
 }
-
-# For each of the `supports`, the `level` quantile, over bootstrap samples of the units of a
-# design's one group, of how far a sample's density is from that in `densities`: its largest
-# "deviation", or the range of its differences, the "oscillation".
-bootstrap_bounds <- function(kind, design, supports, densities, level, draws, cells = NULL) {
-  experiment <- experiment_on_each("deviation", design, supports, cells, reference = densities)
-  count <- ncol(draws$columns)
-  rank <- clamp(ceiling(level * (count + 1) - 1e-6), c(1, count))
-  bounds <- vapply(unname(run_experiment(experiment, draws, "Resampling")), function(band) {
-    sort(switch(kind, deviation = pmax.int, oscillation = `+`)(band$above, band$below))[rank]
-  }, 0)
-  bounds * few_blocks_factor(level, length(design$group))
-}
-
-# A bootstrap's variance is too small by (count - 1) / count, and is itself only an estimate. This
-# is the widening that would make the interval for a normal mean exact.
-few_blocks_factor <- function(level, count) {
-  tail <- (1 + max(level, 0.01)) / 2
-  sqrt(count / (count - 1)) * stats::qt(tail, count - 1) / stats::qnorm(tail)
-}

@@ -43,7 +43,13 @@ static const pd_statistic *read_density(pd_work *work, const request *from) {
 }
 
 static const pd_statistic *read_deviation(pd_work *work, const request *from) {
-  return pd_deviation_statistic(work, from->support, doubles(from, "reference"));
+  const SEXP reference = pd_field(from->list, "reference");
+  if (!from->support || TYPEOF(reference) != REALSXP ||
+      (size_t)XLENGTH(reference) != from->support->nodes)
+    Rf_error("a deviation needs one reference value for each node");
+  if (whole(from, "roots") == TRUE)
+    return pd_root_deviation_statistic(work, from->support, REAL(reference));
+  return pd_deviation_statistic(work, from->support, REAL(reference));
 }
 
 static const pd_statistic *read_loss(pd_work *work, const request *from) {

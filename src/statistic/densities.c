@@ -22,22 +22,34 @@ const pd_statistic *pd_density_statistic(pd_work *work, const pd_support *suppor
 typedef struct {
   pd_statistic base;
   const double *reference;
+  bool roots;
 } deviation;
 
 static void range_of_deviations(pd_work *work, const pd_statistic *self,
                                 const pd_replicate *replicate, double *results) {
   (void)work;
+  const deviation *const from = (const deviation *)self;
   PD_DISPATCH(pd_largest_differences)
-  (replicate->density[0].values, ((const deviation *)self)->reference, self->support->nodes,
-   results);
+  (replicate->density[0].values, from->reference, self->support->nodes, from->roots, results);
 }
 
-const pd_statistic *pd_deviation_statistic(pd_work *work, const pd_support *support,
-                                           const double *reference) {
+static const pd_statistic *new_deviation(pd_work *work, const pd_support *support,
+                                         const double *reference, bool roots) {
   deviation *const self = PD_NEW(work, deviation, 1);
   *self = (deviation){{.parts = {{"above", 1}, {"below", 1}},
                        .support = support,
                        .of_replicate = range_of_deviations},
-                      reference};
+                      reference,
+                      roots};
   return &self->base;
+}
+
+const pd_statistic *pd_deviation_statistic(pd_work *work, const pd_support *support,
+                                           const double *reference) {
+  return new_deviation(work, support, reference, false);
+}
+
+const pd_statistic *pd_root_deviation_statistic(pd_work *work, const pd_support *support,
+                                                const double *reference) {
+  return new_deviation(work, support, reference, true);
 }

@@ -11,8 +11,13 @@ const pd_statistic *pd_density_statistic(pd_work *work, const pd_support *suppor
 const pd_statistic *pd_deviation_statistic(pd_work *work, const pd_support *support,
                                            const double *reference);
 
-/* Writes the largest of a - b and that of b - a, or 0 for one that is negative. */
+/* The same for the square root of the density, against a `reference` that is already a root. */
+const pd_statistic *pd_root_deviation_statistic(pd_work *work, const pd_support *support,
+                                                const double *reference);
+
+/* Writes the largest of a - b and that of b - a, or 0 for one that is negative. With `roots`, the
+ * square root of a takes its place. */
 PD_DECLARE_KERNEL(void, pd_largest_differences,
-                  (const double *a, const double *b, size_t count, double *largest));
+                  (const double *a, const double *b, size_t count, bool roots, double *largest));
 
 #endif

@@ -5,10 +5,13 @@
 #include "statistic/welch.h"
 
 PD_KERNEL(void, pd_largest_differences)
-(const double *a, const double *b, size_t count, double *largest) {
+(const double *a, const double *b, size_t count, bool roots, double *largest) {
   vd above = {0}, below = {0};
   for (size_t i = 0; i < count; i += VD) {
-    const vd difference = vd_load_part(a + i, count - i) - vd_load_part(b + i, count - i);
+    vd value = vd_load_part(a + i, count - i);
+    if (roots)
+      value = vd_sqrt(vd_max(value, vd_set(0)));
+    const vd difference = value - vd_load_part(b + i, count - i);
     above = vd_max(above, difference);
     below = vd_max(below, -difference);
   }

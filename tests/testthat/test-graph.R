@@ -143,14 +143,17 @@ test_that("the engine's graph gives each group its density, and their diagrams",
                pd_distance(diagrams[[1]], diagrams[[2]], method = "bottleneck", dimension = 0:1))
 })
 
-test_that("a band in many columns marks a ring and clusters, and nothing in a blob", {
+test_that("a band in many columns marks clusters, and no loop even in a rolled sheet", {
   withr::local_seed(1)
   marked <- function(x) {
     diagram <- kde_band(x, replicates = 199, seed = 1)
     expect_identical(diagram$birth, kde_diagram(x)$birth)
     diagram$dimension[diagram$significant]
   }
-  expect_identical(marked(ring_in_columns(1500, 10)), 0:1)
+  turn <- runif(1500, 5, 14)
+  sheet <- cbind(turn * cos(turn), turn * sin(turn), runif(1500, 0, 20), rnorm(1500, sd = 0.1))
+  expect_identical(marked(sheet), 0L)
+  expect_output(print(kde_band(ring_in_columns(300, 5), replicates = 19)), "Loops are not tested")
   expect_identical(marked(normal_rows(1000, 10)), 0L)
   expect_identical(marked(normal_rows(1000, 6) + c(0, 4)), c(0L, 0L))
 })
