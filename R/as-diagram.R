@@ -15,7 +15,8 @@
 #' Ripser.py keep them, or in the dimensions that names such as `H1` give. Where a function takes a
 #' list of diagrams, such a list is several diagrams: call `as_pd_diagram()` on it first. |
 #' | Table with names | Columns `birth` and `death`, and perhaps `dimension` (or `dim`, `degree` or
-#' `homology_dimension`) and `essential`, in any order and letter case. |
+#' `homology_dimension`) and `essential`, in any order and letter case. The dimension may be a
+#' factor or text, such as `"1"` (as in ggtda) or `"H1"`. |
 #' | Table without names | Two columns are birth and death, and three are dimension, birth and
 #' death. |
 #' | CSV file from R or pandas | What [read.csv()] returns. The saved row index is dropped. |
@@ -32,6 +33,10 @@
 #' * the first of three unnamed columns counts the rows, or holds anything but 0, 1, 2 and 3;
 #' * the last of three unnamed columns could as well be the dimension;
 #' * no column is named as the dimension, but one holds text or repeated or small whole numbers.
+#'
+#' A long table, in which a column says which sample each pair belongs to, is an error as well.
+#' `split(x, x$sample)` makes it a list of diagrams. Such a column is recognised by its name, by
+#' repeated text, or by numbers that come in unbroken runs.
 #'
 #' @param x A diagram in any of the forms below.
 #' @param superlevel `NULL`, to take the direction from the data, or `TRUE` or `FALSE`, to put the
@@ -140,6 +145,7 @@ restore_infinity <- function(values) {
 
 diagram_from_columns <- function(columns, superlevel, arg, call) {
   rows <- length(columns[["birth"]])
+  columns[["dimension"]] <- dimension_numbers(columns[["dimension"]])
   read <- function(name) numeric_column(columns[[name]], name, rows, arg, call)
   birth <- restore_infinity(read("birth"))
   death <- restore_infinity(read("death"))
@@ -165,6 +171,13 @@ diagram_from_columns <- function(columns, superlevel, arg, call) {
     ), call = call)
   }
   read_diagram(diagram, arg, call)
+}
+
+# Reads labels such as "1" and "H1" as numbers, and returns any other column as it is.
+dimension_numbers <- function(values) {
+  text <- if (is.character(values) || is.factor(values)) trimws(as_text(values))
+  if (is.null(text) || !all(grepl("^[Hh]?[0-9]+$", text) | is.na(text))) values else
+    as.double(sub("^[Hh]", "", text))
 }
 
 numeric_column <- function(values, name, rows, arg, call) {

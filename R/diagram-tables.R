@@ -1,11 +1,15 @@
-# Finds the dimension, birth and death among the columns of a plain table. What is plain is read,
-# and whatever could be read in two ways is refused.
+# Finds the dimension, birth and death among the columns of a plain table. A table that could be
+# read in two ways is refused.
 
 # Homology above this dimension is so rare that larger numbers in an unnamed column are something
 # else, such as grey levels.
 max_unnamed_dimension <- 3L
 
 dimension_names <- c("dimension", "dim", "degree", "homology_dimension")
+
+# Patterns for the names of columns that describe a pair, and of those that name a sample.
+pair_properties <- "^(birth|death|life)|^(dimension|essential|persistence|significant|p.adjusted)$"
+sample_names <- "sample|subject|patient|group|diagram|dataset|replicate|file|image|frame|trial"
 
 # What read.csv(), readr and pandas call the row index that write.csv() and pandas save.
 index_names <- c("X", "X.1", "...1", "Unnamed: 0", "Unnamed..0", "index")
@@ -50,10 +54,11 @@ columns_by_name <- function(columns, is_matrix, arg, call) {
     roles[1] <- "dimension"
   }
   if (!"dimension" %in% roles) check_no_hidden_dimension(columns, roles, arg, call)
+  check_one_sample(columns, roles, arg, call)
   stats::setNames(columns, roles)
 }
 
-# The usual names, ours and TDA's, leave no doubt to settle.
+# The usual names, which are this package's and TDA's, need no further checks.
 are_plain_names <- function(names) {
   identical(names, c("dimension", "birth", "death")) || identical(names, c("birth", "death")) ||
     identical(names, c("dimension", "Birth", "Death")) ||
@@ -99,7 +104,7 @@ is_saved_index <- function(columns, is_matrix) {
 
 columns_by_position <- function(columns, roles, is_matrix, arg, call) {
   expected <- utils::tail(c("dimension", "birth", "death"), length(columns))
-  # A matrix often has the chance names that cbind() gave it. A data frame's names are meant, and
+  # A matrix often has accidental names from cbind(). A data frame's names are deliberate, so
   # unknown ones suggest a point cloud.
   unnamed <- if (is_matrix) !grepl("birth|death|dim|essential", roles) else are_numbered(roles)
   if (!length(columns) %in% 2:3 ||
@@ -156,7 +161,7 @@ could_end_with_dimension <- function(first, second, third) {
   is_sublevel(third, first, second) && !is_sublevel(first, second, third)
 }
 
-# Two rows are let pass, since a component and a loop are the smallest diagram of two dimensions.
+# Two rows do not count as an index, since a component and a loop are the smallest diagram of two dimensions.
 counts_rows <- function(values) {
   length(values) > 2L && !anyDuplicated(values) && are_counts(values) && are_consecutive(values)
 }
@@ -164,15 +169,55 @@ counts_rows <- function(values) {
 # Dropping a dimension column would pool the dimensions, so each other column must be plainly
 # something else: a property of the pair by its name, a measurement, or an index.
 check_no_hidden_dimension <- function(columns, roles, arg, call) {
-  plain <- grepl("^(birth|death|essential$|persistence$|life)", roles) |
-    vapply(columns, is_measure_or_index, NA)
+  plain <- grepl(pair_properties, roles) | vapply(columns, is_measure_or_index, NA)
   if (!all(plain)) {
     pd_abort(c(
       "{.arg {arg}} has no {.field dimension} column, and its column {which(!plain)[1]}, \\
        {.val {names(columns)[!plain][1]}}, may hold the dimensions.",
-      i = "If it does, call it {.field dimension}, with whole numbers. If not, drop it."
+      i = "If it does, call it {.field dimension}, with whole numbers.",
+      i = "If it names samples, {.fn split} the table by it into a list of diagrams, and leave \\
+           that column out of each. Otherwise drop it."
     ), call = call)
   }
+}
+
+# A long table holds several diagrams, and reading it as one would pool them.
+check_one_sample <- function(columns, roles, arg, call) {
+  dimension <- c(columns[roles == "dimension"], 0L)[[1L]]
+  for (j in which(!grepl(pair_properties, roles))) {
+    if (names_samples(columns[[j]], roles[j], dimension)) {
+      pd_abort(c(
+        "{.arg {arg}} seems to hold several diagrams, since its column \\
+         {.val {names(columns)[j]}} divides its rows.",
+        i = "If so, {.fn split} the table by that column, and pass the list of diagrams.",
+        i = "If it is one diagram, drop that column."
+      ), call = call)
+    }
+  }
+}
+
+# A column of samples varies within a dimension. Unless its name says what it is, its values also
+# repeat: in any order if they are text or an `id`, and otherwise in unbroken runs.
+names_samples <- function(values, role, dimension) {
+  if (!is_label_column(values) || !is_label_column(dimension)) {
+    return(FALSE)
+  }
+  dimension <- rep_len(match(dimension, dimension), length(values))
+  parts <- (match(values, values) + length(values) * as.double(dimension))[order(dimension)]
+  count <- length(unique(parts))
+  if (count == length(unique(dimension))) {
+    FALSE
+  } else if (grepl(sample_names, role)) {
+    TRUE
+  } else if (is.character(values) || is.factor(values) || grepl("(^|[._])id$", role)) {
+    count < length(values)
+  } else {
+    count <= length(values) / 2 && length(rle(parts)$lengths) == count
+  }
+}
+
+is_label_column <- function(values) {
+  is.atomic(values) && !is.logical(values) && length(values) > 0L && is.null(dim(values))
 }
 
 is_measure_or_index <- function(values) {

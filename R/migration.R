@@ -14,10 +14,15 @@
 #' | `bottleneck(a, b, dimension = 1)` | `pd_distance(a, b, "bottleneck", dimension = 1)` |
 #' | `wasserstein(a, b, p, dimension = 1)` | `pd_distance(a, b, p = p, dimension = 1)^p` |
 #' | `bootstrapBand(X, kde, Grid, B, alpha, h = h)` | `kde_band(X, 1 - alpha, bandwidth = h)` |
-#' | `landscape(d, 1, 1:3, t)` | `pd_curves(d, "landscape", dimension = 1, levels = t)$value` |
+#' | `landscape(d, 1, 1:3, t)` | `xtabs(value ~ level + layer, curves)`, with `curves` as below |
 #' | `plot(d, rotated = TRUE)` | `plot(d, type = "rotated")` |
 #' | `plot(d, barcode = TRUE)` | `plot(d, type = "barcode")` |
 #' | `plot(d, band = 2 * width)` | `plot(kde_band(X))` |
+#'
+#' For the landscape, `curves <- pd_curves(d, "landscape", dimension = 1, levels = t)`. Its rows
+#' follow the filtration, so the levels of a superlevel diagram fall, and [xtabs()] sorts them into
+#' rising order. [kde_band()] marks pairs by a band for the root of the density; TDA's `width` is
+#' its `attr(, "band")$half_width`.
 #'
 #' TDA's distances default to dimension 1 and order 1, and ours to dimension 0 and order 2. Its
 #' `wasserstein()` takes no root. For several dimensions it gives one number, and we give one each.
@@ -42,7 +47,7 @@
 #' their distance. To get it from phutil, pass it `as_pd_diagram(x)`.
 #'
 #' @section Not here:
-#' Rips and alpha filtrations, distance-to-measure, silhouettes and cluster trees. Make such
+#' Rips and alpha filtrations, distance-to-measure and cluster trees. Make such
 #' diagrams with TDA or ripserr, and compare them with [pd_distance()] and [pd_group_test()].
 #' @name migration
 NULL

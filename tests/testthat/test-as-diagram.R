@@ -140,3 +140,13 @@ test_that("the largest double or float is infinity, however it was rounded", {
   }
   expect_equal(as_pd_diagram(cbind(0, c(1e39, 1e308)))$death, c(1e39, 1e308))
 })
+
+test_that("the recipe for TDA's landscape gives rising levels in either direction", {
+  levels <- seq(0, 5, 0.5)
+  expected <- sapply(1:3, function(k) slow_landscape(c(0, 1), c(2, 5), levels, k))
+  for (superlevel in c(FALSE, TRUE)) {
+    d <- as_pd_diagram(data.frame(dimension = 1, birth = c(0, 1), death = c(2, 5)), superlevel)
+    curves <- pd_curves(d, "landscape", dimension = 1, levels = levels)
+    expect_equal(c(stats::xtabs(value ~ level + layer, curves)), c(expected))
+  }
+})

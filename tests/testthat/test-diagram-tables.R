@@ -68,3 +68,38 @@ test_that("the advice fits the table, and following it works", {
   expect_refusal(as_pd_diagram(cbind(1:2, c(-1, 3))), "-1 means never")
   expect_refusal(as_pd_diagram(stats::setNames(bare, c("h\xf6he", "b"))), "kde_diagram")
 })
+
+test_that("a long table of several samples is refused, and its parts are read", {
+  set.seed(1)
+  pairs <- data.frame(dimension = rep(0:1, 6), birth = runif(12), death = 1 + runif(12))
+  runs <- rep(1:3, each = 4)
+  labels <- list(site = letters[runs], .id = factor(runs), dose = runs / 2, sample = 1:12,
+                 id = rep(1:3, 4), day = as.Date("2020-01-01") + runs)
+  for (name in names(labels)) {
+    long <- cbind(pairs, labels[name])
+    for (table in list(long, long[order(long$dimension), ], rev(long))) {
+      expect_refusal(as_pd_diagram(table), "several diagrams.*split")
+    }
+    parts <- lapply(split(long, long[[name]]), as_pd_diagram)
+    expect_identical(sum(vapply(parts, nrow, 0L)), 12L)
+  }
+  expect_refusal(as_pd_diagram(cbind(pairs[-1], labels["site"])), "split")
+})
+
+test_that("columns that describe the pairs do not make a table long", {
+  set.seed(2)
+  pairs <- data.frame(dimension = rep(0:1, each = 6), birth = runif(12), death = 1 + runif(12))
+  more <- cbind(pairs, id = 1:12, feature = c("peak", "ring")[pairs$dimension + 1], sample = "s1",
+                x1 = rep(c(3, 5, 4), 4), midpoint = runif(12), significant = rep(c(TRUE, FALSE), 6),
+                p.adjusted = rep(c(0.01, 1), 2, each = 3), birth_x = rep(1:4, each = 3))
+  expect_identical(as_pd_diagram(more), as_pd_diagram(pairs))
+})
+
+test_that("dimensions may be labels, which are read by their text and not by their codes", {
+  read <- function(dimension) as_pd_diagram(data.frame(dimension, birth = 0, death = 1:2))$dimension
+  for (labels in list(factor(c(2, 0), 2:0), c("2", "0"), ordered(c("H2", "H0")))) {
+    expect_identical(read(labels), c(2L, 0L))
+  }
+  expect_refusal(read(factor(c("ring", "peak"))), "ring")
+  expect_refusal(read(factor(c(1, NA))), "NA")
+})
