@@ -49,7 +49,7 @@ pd_curves <- function(x, type = c("betti", "landscape"), ..., dimension = NULL, 
   diagrams <- if (is_diagram_list(x)) read_diagrams(x, "x", call) else
     list(read_diagram(x, "x", call))
   check_same_direction(diagrams, call)
-  curves <- expand.grid(dimension = curve_dimensions(diagrams, dimension, call),
+  curves <- expand.grid(dimension = chosen_dimensions(diagrams, dimension, "x", call),
                         diagram = seq_along(diagrams))
   check_curve_size(diagrams, nrow(curves), levels, if (type == "betti") 1L else layers, call)
 
@@ -74,16 +74,6 @@ check_curve_size <- function(diagrams, count, levels, layers, call) {
     pd_abort("These curves could have {with_commas(points)} points. Ask for fewer {.arg layers} \\
               or {.arg levels}.", "pdcompare_limit_error", call = call)
   }
-}
-
-curve_dimensions <- function(diagrams, dimension, call) {
-  dimension <- if (is.null(dimension)) {
-    unlist(lapply(diagrams, function(diagram) unique(diagram$dimension)))
-  } else {
-    check_whole(dimension, 0L, lengths = NULL, call = call)
-  }
-  if (length(dimension)) for (diagram in diagrams) check_computed(diagram, dimension, "x", call)
-  sort(unique(as.integer(dimension)))
 }
 
 # `pieces` has, for each row of `curves`, the points of each layer.
@@ -127,12 +117,8 @@ filtration_sign <- function(diagrams) {
 }
 
 rising_bars <- function(diagram, dimension, sign, essential) {
-  diagram <- unclass(diagram)
-  kept <- diagram$dimension == dimension & diagram$birth != diagram$death
-  if (!essential) {
-    kept <- kept & !diagram$essential & is.finite(diagram$birth) & is.finite(diagram$death)
-  }
-  list(birth = sign * diagram$birth[kept], death = sign * diagram$death[kept])
+  pairs <- counted_pairs(diagram, dimension, essential)
+  list(birth = sign * pairs$birth, death = sign * pairs$death)
 }
 
 # For each layer, bars whose births and deaths are both sorted. A count does not depend on how the

@@ -45,6 +45,48 @@ read_diagrams <- function(x, arg, call) {
   diagrams
 }
 
+# A list of at least one diagram, which all run in one direction.
+read_diagram_list <- function(x, arg, call) {
+  if (!is_diagram_list(x)) abort_argument(x, "a list of diagrams", arg, call)
+  if (!length(x)) pd_abort("{.arg {arg}} is an empty list.", call = call)
+  diagrams <- read_diagrams(x, arg, call)
+  check_same_direction(diagrams, call)
+  diagrams
+}
+
+# One element of each of a list of lists or diagrams, joined end to end.
+joined_field <- function(records, name) unlist(lapply(records, .subset2, name), use.names = FALSE)
+
+# The user's `dimension` in increasing order, or for NULL the dimensions that have pairs.
+chosen_dimensions <- function(diagrams, dimension, arg, call) {
+  dimension <- if (is.null(dimension)) joined_field(diagrams, "dimension") else
+    check_whole(dimension, 0L, lengths = NULL, call = call)
+  dimension <- sort(unique(as.integer(dimension)))
+  computed <- lapply(diagrams, attr, "max_dimension", exact = TRUE)
+  if (length(dimension)) {
+    for (diagram in diagrams[lengths(computed) > 0L]) check_computed(diagram, dimension, arg, call)
+  }
+  dimension
+}
+
+# The four columns and the `row` of the pairs of one dimension that lie off the diagonal.
+counted_pairs <- function(diagram, dimension, essential) {
+  diagram <- unclass(diagram)
+  kept <- diagram$dimension == dimension & diagram$birth != diagram$death
+  if (!essential) {
+    kept <- kept & !diagram$essential & is.finite(diagram$birth) & is.finite(diagram$death)
+  }
+  row <- which(kept)
+  list(dimension = diagram$dimension[row], birth = diagram$birth[row], death = diagram$death[row],
+       essential = diagram$essential[row], row = row)
+}
+
+# C calls this when an argument does not have the shape that R's side should have given it.
+abort_malformed <- function(what) {
+  pd_abort("The compiled code was given a malformed {.field {what}}. Has an object of the package \\
+            been edited?", call = NULL)
+}
+
 check_same_direction <- function(diagrams, call) {
   superlevel <- unlist(lapply(diagrams, attr, "superlevel"), use.names = FALSE)
   if (any(superlevel, na.rm = TRUE) && !all(superlevel, na.rm = TRUE)) {
@@ -85,7 +127,7 @@ print.pd_diagram <- function(x, n = 5, digits = 4, ...) {
     return(invisible(x))
   }
   write_paragraphs(c(diagram_heading(diagram), describe_estimate(attr(x, "estimate")),
-                     describe_band(attr(x, "band"))))
+                     describe_band(attr(x, "band")), describe_variance(attr(x, "variance"))))
   longest_first <- order(diagram$dimension, -lifetimes(diagram))
   shown <- longest_first[sequence(rle(diagram$dimension[longest_first])$lengths) <= n]
   rows <- as.data.frame(diagram)[shown, , drop = FALSE]

@@ -21,6 +21,17 @@
 #' joined. This is the T-construction, GUDHI's `CubicalComplex(top_dimensional_cells = )`. GUDHI
 #' sweeps upwards, as `superlevel = FALSE` does. All three complexes agree in one dimension.
 #'
+#' @section Periodic grids:
+#' Along a `periodic` axis the last node is a neighbour of the first, as in a simulation box or a map
+#' that wraps round in longitude. Do not repeat the first node at the end. The pairs are those of
+#' GUDHI's `PeriodicCubicalComplex`. Each periodic axis adds essential classes: a torus in two
+#' dimensions has one component, two loops and one class of dimension 2, which is born with the last
+#' node. Like every essential class, they die at the extreme value.
+#'
+#' With `"cubical"` or `"pixels"`, rolling the array along a periodic axis changes only the pairs'
+#' places. The chessboard of `"triangulated"` repeats every two nodes, so that holds for rolls by an
+#' even number of nodes, and a periodic axis of an image or volume must have an even length.
+#'
 #' @section Missing and infinite values:
 #' A cell that is `NA` or `NaN` is masked and never enters. Each separate part of what is left has
 #' an essential component, and each masked hole an essential loop or void. They die at the extreme
@@ -37,8 +48,9 @@
 #' work. Time and memory grow with the nodes and, more steeply, with the pairs.
 #'
 #' A grid may have up to 2^27 nodes, such as 11,585 x 11,585 or 512 x 512 x 512; `"pixels"` counts
-#' two more along each axis of a volume. The images of a list share the threads. Where values are
-#' tied, the pairs are unique but their places are not, and one valid choice is reported.
+#' two more along each axis of a volume, and a periodic grid five more along each axis. The images of
+#' a list share the threads. Where values are tied, the pairs are unique but their places are not,
+#' and one valid choice is reported.
 #'
 #' @param values A numeric, logical or raw vector, matrix or three-dimensional array; a data frame
 #'   of numeric columns, which is read as a matrix; a spatstat image of class `im`; or the result
@@ -47,8 +59,10 @@
 #' @param superlevel `TRUE` to sweep from the highest value down, so that peaks are born first and
 #'   birth exceeds death. `FALSE` to sweep upwards.
 #' @param max_dimension A whole number, the highest homology dimension to compute. `NULL`, or a
-#'   number that is too high for the grid, gives all: one fewer than the grid has axes.
+#'   number that is too high for the grid, gives all: one fewer than the grid has axes, or as many
+#'   if every axis is periodic.
 #' @param complex A string: `"triangulated"`, `"cubical"` or `"pixels"`.
+#' @param periodic `TRUE` or `FALSE`, or one of those for each axis: whether the axis wraps round.
 #' @return A data frame of class `pd_diagram`, or a list of them with the names of `values`. It has
 #'   a row for each pair, ordered by dimension, with the essential classes first and then the rest
 #'   from the longest to the shortest. Its columns are `dimension` (integer), `birth` and `death`
@@ -62,7 +76,8 @@
 #'
 #'   Bleile, B., Garin, A., Heiss, T., Maggs, K. and Robins, V. (2021) The persistent homology of
 #'   dual digital image constructions. arXiv:2102.11397.
-#' @seealso [kde_diagram()] to start from points, and [pd_distance()] to compare diagrams.
+#' @seealso [kde_diagram()] to start from points, [pd_signal()] to tell features from noise,
+#'   [pd_cycles()] to draw them, and [pd_distance()] to compare diagrams.
 #' @examples
 #' # The summit of Maunga Whau, and its crater as the longest loop
 #' diagram <- grid_diagram(volcano)
@@ -82,30 +97,48 @@
 #' steps <- seq(-1.5, 1.5, by = 0.1)^2
 #' radius <- sqrt(outer(outer(steps, steps, "+"), steps, "+"))
 #' grid_diagram(abs(radius - 1) < 0.2, complex = "cubical")
+#'
+#' # Months wrap round, so January and December belong to one trough
+#' grid_diagram(tapply(nottem, cycle(nottem), mean), superlevel = FALSE, periodic = TRUE)
 #' @export
 grid_diagram <- function(values, superlevel = TRUE, max_dimension = NULL,
-                         complex = c("triangulated", "cubical", "pixels")) {
+                         complex = c("triangulated", "cubical", "pixels"), periodic = FALSE) {
   if (missing(values)) abort_missing("values")
   call <- environment()
-  filtration <- new_filtration(3L, superlevel, max_dimension, complex, call = call,
-                               complexes = c("triangulated", "cubical", "pixels"))
-  if (is.list(values) && !inherits(values, c("data.frame", "pd_grid", "im"))) {
-    return(grid_diagrams(values, filtration, call))
+  settings <- new_grid_settings(superlevel, max_dimension, complex, periodic, call)
+  if (!is_image_list(values)) {
+    return(image_diagram(read_image(values, settings, "values", call), settings, "values", call))
   }
-  diagram <- .Call(C_grid_diagram, read_image(values, filtration$pixels, "values", call),
-                   filtration)
-  if (is.null(diagram)) abort_all_masked("values", call)
+  images <- read_images(values, settings, "values", call)
+  diagrams <- in_image_batches(images, "Diagrams", function(items) {
+    .Call(C_grid_diagrams, images[items], settings$filtration)
+  })
+  masked <- which(lengths(diagrams) == 0L)
+  if (length(masked)) abort_all_masked(sprintf("values[[%d]]", masked[1L]), call)
+  stats::setNames(diagrams, names(values))
+}
+
+image_diagram <- function(image, settings, arg, call) {
+  diagram <- .Call(C_grid_diagram, image, settings$filtration)
+  if (is.null(diagram)) abort_all_masked(arg, call)
   diagram
 }
 
-grid_diagrams <- function(values, filtration, call) {
-  if (!length(values)) pd_abort("{.arg values} is an empty list.", call = call)
-  args <- sprintf("values[[%d]]", seq_along(values))
-  images <- Map(read_image, unclass(values), filtration$pixels, args, list(call))
-  diagrams <- .Call(C_grid_diagrams, images, filtration)
-  if (any(lengths(diagrams) == 0L)) abort_all_masked(args[lengths(diagrams) == 0L][1], call)
-  stats::setNames(diagrams, names(values))
+grid_complexes <- c("triangulated", "cubical", "pixels")
+
+# The arguments of grid_diagram() after `values`. The rank given to the filtration is 4, because a
+# periodic volume has a class of dimension 3.
+new_grid_settings <- function(superlevel = TRUE, max_dimension = NULL, complex = grid_complexes,
+                              periodic = FALSE, call) {
+  if (!is.logical(periodic) || !length(periodic) || anyNA(periodic)) {
+    abort_argument(periodic, "TRUE or FALSE, or one of those for each axis", "periodic", call)
+  }
+  list(filtration = new_filtration(4L, superlevel, max_dimension, complex, 0, call, grid_complexes),
+       periodic = periodic)
 }
+
+# The same, from the checked `...` of another function.
+grid_settings <- function(dots, call) do.call(new_grid_settings, c(dots, call = call), quote = TRUE)
 
 abort_all_masked <- function(arg, call) {
   pd_abort("Every value of {.arg {arg}} is missing.", call = call)

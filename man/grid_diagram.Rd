@@ -8,7 +8,8 @@ grid_diagram(
   values,
   superlevel = TRUE,
   max_dimension = NULL,
-  complex = c("triangulated", "cubical", "pixels")
+  complex = c("triangulated", "cubical", "pixels"),
+  periodic = FALSE
 )
 }
 \arguments{
@@ -21,9 +22,12 @@ image.}
 birth exceeds death. \code{FALSE} to sweep upwards.}
 
 \item{max_dimension}{A whole number, the highest homology dimension to compute. \code{NULL}, or a
-number that is too high for the grid, gives all: one fewer than the grid has axes.}
+number that is too high for the grid, gives all: one fewer than the grid has axes, or as many
+if every axis is periodic.}
 
 \item{complex}{A string: \code{"triangulated"}, \code{"cubical"} or \code{"pixels"}.}
+
+\item{periodic}{\code{TRUE} or \code{FALSE}, or one of those for each axis: whether the axis wraps round.}
 }
 \value{
 A data frame of class \code{pd_diagram}, or a list of them with the names of \code{values}. It has
@@ -59,6 +63,19 @@ joined. This is the T-construction, GUDHI's \code{CubicalComplex(top_dimensional
 sweeps upwards, as \code{superlevel = FALSE} does. All three complexes agree in one dimension.
 }
 
+\section{Periodic grids}{
+
+Along a \code{periodic} axis the last node is a neighbour of the first, as in a simulation box or a map
+that wraps round in longitude. Do not repeat the first node at the end. The pairs are those of
+GUDHI's \code{PeriodicCubicalComplex}. Each periodic axis adds essential classes: a torus in two
+dimensions has one component, two loops and one class of dimension 2, which is born with the last
+node. Like every essential class, they die at the extreme value.
+
+With \code{"cubical"} or \code{"pixels"}, rolling the array along a periodic axis changes only the pairs'
+places. The chessboard of \code{"triangulated"} repeats every two nodes, so that holds for rolls by an
+even number of nodes, and a periodic axis of an image or volume must have an even length.
+}
+
 \section{Missing and infinite values}{
 
 A cell that is \code{NA} or \code{NaN} is masked and never enters. Each separate part of what is left has
@@ -78,8 +95,9 @@ from reducing the boundary matrix of the saddles that are left; \code{max_dimens
 work. Time and memory grow with the nodes and, more steeply, with the pairs.
 
 A grid may have up to 2^27 nodes, such as 11,585 x 11,585 or 512 x 512 x 512; \code{"pixels"} counts
-two more along each axis of a volume. The images of a list share the threads. Where values are
-tied, the pairs are unique but their places are not, and one valid choice is reported.
+two more along each axis of a volume, and a periodic grid five more along each axis. The images of
+a list share the threads. Where values are tied, the pairs are unique but their places are not,
+and one valid choice is reported.
 }
 
 \examples{
@@ -101,6 +119,9 @@ subset(diagrams$flooded, essential)
 steps <- seq(-1.5, 1.5, by = 0.1)^2
 radius <- sqrt(outer(outer(steps, steps, "+"), steps, "+"))
 grid_diagram(abs(radius - 1) < 0.2, complex = "cubical")
+
+# Months wrap round, so January and December belong to one trough
+grid_diagram(tapply(nottem, cycle(nottem), mean), superlevel = FALSE, periodic = TRUE)
 }
 \references{
 Guillou, P., Vidal, J. and Tierny, J. (2024) Discrete Morse sandwich: fast
@@ -111,5 +132,6 @@ Bleile, B., Garin, A., Heiss, T., Maggs, K. and Robins, V. (2021) The persistent
 dual digital image constructions. arXiv:2102.11397.
 }
 \seealso{
-\code{\link[=kde_diagram]{kde_diagram()}} to start from points, and \code{\link[=pd_distance]{pd_distance()}} to compare diagrams.
+\code{\link[=kde_diagram]{kde_diagram()}} to start from points, \code{\link[=pd_signal]{pd_signal()}} to tell features from noise,
+\code{\link[=pd_cycles]{pd_cycles()}} to draw them, and \code{\link[=pd_distance]{pd_distance()}} to compare diagrams.
 }

@@ -1,5 +1,6 @@
 /* Registers the .Call entries. */
 #include "entry/curves.h"
+#include "entry/cycles.h"
 #include "entry/diagram.h"
 #include "entry/distance.h"
 #include "entry/engine.h"
@@ -26,6 +27,7 @@ static const R_CallMethodDef calls[] = {
   PD_GRAPH_CALLS
   PD_DIAGRAM_CALLS
   PD_CURVES_CALLS
+  PD_CYCLES_CALLS
   PD_DISTANCE_CALLS
   PD_RST_CALLS
   PD_POOL_CALLS

@@ -2,6 +2,8 @@
  * and the kernels. */
 #include "entry/diagram.h"
 
+#include "entry/expect.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -22,7 +24,22 @@ void pd_make_diagram(SEXP columns, int superlevel) {
   UNPROTECT(3);
 }
 
+pd_columns pd_read_columns(SEXP diagram) {
+  SEXP birth = pd_expect_field(diagram, "birth", REALSXP, PD_ANY_LENGTH);
+  const R_xlen_t rows = XLENGTH(birth);
+  return (pd_columns){(size_t)rows, INTEGER_RO(pd_expect_field(diagram, "dimension", INTSXP, rows)),
+                      LOGICAL_RO(pd_expect_field(diagram, "essential", LGLSXP, rows)),
+                      REAL_RO(birth), REAL_RO(pd_expect_field(diagram, "death", REALSXP, rows))};
+}
+
+bool pd_row_counts(const pd_columns *columns, size_t row, int dimension, bool essential) {
+  return columns->dimension[row] == dimension &&
+         (essential ||
+          !(columns->essential[row] || isinf(columns->birth[row]) || isinf(columns->death[row])));
+}
+
 SEXP new_diagram_call(SEXP columns, SEXP superlevel) {
+  pd_expect(TYPEOF(columns) == VECSXP && XLENGTH(columns) > 0, "columns");
   SEXP diagram = PROTECT(Rf_shallow_duplicate(columns));
   pd_make_diagram(diagram, Rf_asLogical(superlevel));
   UNPROTECT(1);

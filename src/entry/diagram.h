@@ -7,6 +7,18 @@
 /* Turns a named list of columns into a pd_diagram, in place. `superlevel` is an R logical. */
 void pd_make_diagram(SEXP columns, int superlevel);
 
+/* The columns of a diagram that read_diagram() has passed, after a check of their shapes. */
+typedef struct {
+  size_t count;
+  const int *dimension, *essential;
+  const double *birth, *death;
+} pd_columns;
+
+pd_columns pd_read_columns(SEXP diagram);
+
+/* Whether a row is of this dimension and, unless the `essential` classes count, is not one. */
+bool pd_row_counts(const pd_columns *columns, size_t row, int dimension, bool essential);
+
 SEXP new_diagram_call(SEXP columns, SEXP superlevel);
 SEXP diagram_direction_call(SEXP diagram);
 SEXP bare_diagram_call(SEXP x);

@@ -1,7 +1,10 @@
 /* Distances and matchings for R. Diagrams come from read_diagram(), metrics from read_metric(). */
 #include "entry/distance.h"
 
+#include "distance/partners.h"
 #include "distance/table.h"
+#include "entry/diagram.h"
+#include "entry/expect.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,29 +17,26 @@ typedef struct {
 } metric;
 
 static metric read_metric(SEXP list) {
-  SEXP dimension = pd_field(list, "dimension");
-  return (metric){Rf_asReal(pd_field(list, "p")), Rf_asReal(pd_field(list, "norm")),
-                  INTEGER(dimension), XLENGTH(dimension),
-                  Rf_asLogical(pd_field(list, "essential"))};
+  SEXP dimension = pd_expect_field(list, "dimension", INTSXP, PD_ANY_LENGTH);
+  const metric how = {Rf_asReal(pd_field(list, "p")), Rf_asReal(pd_field(list, "norm")),
+                      INTEGER_RO(dimension), XLENGTH(dimension),
+                      Rf_asLogical(pd_field(list, "essential"))};
+  pd_expect(how.p >= 1 && how.norm >= 1 && how.dimension_count >= 1, "metric");
+  return how;
 }
 
 /* The pairs that do not count are put on the diagonal, so positions stay row numbers. */
 static const pd_prepared *prepare(pd_work *work, SEXP diagram, int dimension, bool essential) {
-  SEXP births = pd_field(diagram, "birth");
-  const size_t count = (size_t)XLENGTH(births);
-  const int *const dimensions = INTEGER(pd_field(diagram, "dimension"));
-  const int *const marked = LOGICAL(pd_field(diagram, "essential"));
-  const double *const birth = REAL(births), *const death = REAL(pd_field(diagram, "death"));
+  const pd_columns rows = pd_read_columns(diagram);
   double *masked = NULL;
-  for (size_t i = 0; i < count; i++) {
-    if (dimensions[i] == dimension &&
-        (essential || !(marked[i] || isinf(birth[i]) || isinf(death[i]))))
+  for (size_t i = 0; i < rows.count; i++) {
+    if (pd_row_counts(&rows, i, dimension, essential))
       continue;
     if (!masked)
-      masked = memcpy(PD_NEW(work, double, count), death, count * sizeof *death);
-    masked[i] = birth[i];
+      masked = memcpy(PD_NEW(work, double, rows.count), rows.death, rows.count * sizeof *masked);
+    masked[i] = rows.birth[i];
   }
-  return pd_prepare(work, birth, masked ? masked : death, count);
+  return pd_prepare(work, rows.birth, masked ? masked : rows.death, rows.count);
 }
 
 static SEXP distance_body(pd_work *work, const SEXP *args) {
@@ -71,6 +71,8 @@ static const pd_prepared *prepare_listed(pd_work *work, size_t index, const void
 /* `range` is the first cell, counted from 1, and the number of cells. `seconds` is for one cell. */
 static SEXP distance_pairs_body(pd_work *work, const SEXP *args) {
   const lists from = {args[0], args[1], read_metric(args[2])};
+  pd_expect(TYPEOF(from.xs) == VECSXP && (Rf_isNull(from.ys) || TYPEOF(from.ys) == VECSXP),
+            "diagrams");
   const pd_table table = {.p = from.how.p,
                           .norm = from.how.norm,
                           .rows = (size_t)Rf_xlength(from.xs),
@@ -78,7 +80,11 @@ static SEXP distance_pairs_body(pd_work *work, const SEXP *args) {
                           .prepare = prepare_listed,
                           .context = &from,
                           .cell_seconds = Rf_asReal(args[4])};
-  const size_t first = (size_t)INTEGER(args[3])[0] - 1, count = (size_t)INTEGER(args[3])[1];
+  const int *const range = INTEGER_RO(pd_expect_vector(args[3], INTSXP, 2, "range"));
+  const size_t first = (size_t)range[0] - 1, count = (size_t)range[1];
+  const size_t cells =
+      Rf_isNull(from.ys) ? table.rows * (table.rows - 1) / 2 : table.rows * table.columns;
+  pd_expect(range[0] >= 1 && range[1] >= 1 && first + count <= cells, "range");
   double *const distances = PD_NEW(work, double, count);
   pd_fill_table(work, &table, first, count, distances);
   return pd_doubles(distances, count);
@@ -99,6 +105,7 @@ static double budget_or(SEXP given, const char *name, double usual) {
 
 /* `given` is NULL, or a list of the budgets that are not as usual. */
 static pd_budgets read_budgets(SEXP given) {
+  pd_expect(Rf_isNull(given) || TYPEOF(given) == VECSXP, "budgets");
   const pd_budgets usual = pd_usual_budgets;
   return (pd_budgets){budget_or(given, "most_on_a_line", usual.most_on_a_line),
                       budget_or(given, "most_without_index", usual.most_without_index),
@@ -112,8 +119,8 @@ static pd_budgets read_budgets(SEXP given) {
 /* The pairs, costliest first, with the distance and the bits of the solvers that found them. */
 static SEXP matching_body(pd_work *work, const SEXP *args) {
   const metric how = read_metric(args[2]);
-  const R_xlen_t room = XLENGTH(pd_field(args[0], "birth")) + XLENGTH(pd_field(args[1], "birth"));
-  pd_matching matching = {PD_NEW(work, pd_edge, (size_t)room), 0};
+  const size_t room = pd_read_columns(args[0]).count + pd_read_columns(args[1]).count;
+  pd_matching matching = {PD_NEW(work, pd_edge, room), 0};
   pd_strategy strategy = {read_budgets(args[3]), 0};
   const pd_prepared *const x = prepare(work, args[0], how.dimension[0], how.essential);
   const pd_prepared *const y = prepare(work, args[1], how.dimension[0], how.essential);
@@ -140,4 +147,38 @@ static SEXP matching_body(pd_work *work, const SEXP *args) {
 
 SEXP matching_call(SEXP x, SEXP y, SEXP how, SEXP budgets) {
   return pd_with_work(matching_body, (SEXP[]){x, y, how, budgets});
+}
+
+static pd_spoke read_spoke(pd_work *work, SEXP diagram, const metric *how) {
+  return (pd_spoke){.points = prepare(work, diagram, how->dimension[0], how->essential),
+                    .count = pd_read_columns(diagram).count};
+}
+
+/* For the rows of all the diagrams in turn, their `partner` in the centre; and each `distance`. */
+static SEXP partners_body(pd_work *work, const SEXP *args) {
+  const metric how = read_metric(args[2]);
+  const R_xlen_t count = XLENGTH(pd_expect_vector(args[1], VECSXP, PD_ANY_LENGTH, "diagrams"));
+  const pd_spoke centre = read_spoke(work, args[0], &how);
+  pd_spoke *const spokes = PD_NEW(work, pd_spoke, (size_t)count);
+  size_t rows = 0;
+  for (R_xlen_t i = 0; i < count; rows += spokes[i++].count) {
+    pd_poll(work);
+    spokes[i] = read_spoke(work, VECTOR_ELT(args[1], i), &how);
+  }
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"partner", "distance", ""}));
+  int *const partner = INTEGER(SET_VECTOR_ELT(result, 0, Rf_allocVector(INTSXP, (R_xlen_t)rows)));
+  double *const distance = REAL(SET_VECTOR_ELT(result, 1, Rf_allocVector(REALSXP, count)));
+  for (size_t i = 0, first = 0; i < (size_t)count; first += spokes[i++].count)
+    spokes[i].partner = partner + first;
+  pd_match_to_centre(work, &centre, spokes, (size_t)count, how.p, how.norm, Rf_asReal(args[3]));
+  for (R_xlen_t i = 0; i < count; i++)
+    distance[i] = spokes[i].distance;
+  for (size_t i = 0; i < rows; i++)
+    partner[i] = row_number(partner[i]);
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP partners_call(SEXP centre, SEXP diagrams, SEXP how, SEXP seconds) {
+  return pd_with_work(partners_body, (SEXP[]){centre, diagrams, how, seconds});
 }

@@ -2,7 +2,7 @@
 #include "entry/persistence.h"
 
 #include "entry/diagram.h"
-#include "persistence/image.h"
+#include "entry/expect.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,6 +11,9 @@ enum { DIMENSION, BIRTH, DEATH, ESSENTIAL, FIRST_PLACE };
 enum { POLLED_ROWS = 1 << 20 };
 
 pd_filtration pd_read_filtration(SEXP filtration) {
+  pd_expect(TYPEOF(filtration) == VECSXP &&
+                Rf_asInteger(pd_field(filtration, "max_dimension")) >= 0,
+            "filtration");
   return (pd_filtration){.superlevel = Rf_asLogical(pd_field(filtration, "superlevel")),
                          .cubical = Rf_asLogical(pd_field(filtration, "cubical")),
                          .pixels = Rf_asLogical(pd_field(filtration, "pixels")) == TRUE,
@@ -142,9 +145,9 @@ static SEXP new_frame(SEXP axes) {
   return Rf_allocVector(VECSXP, FIRST_PLACE + 2 * Rf_length(axes));
 }
 
-/* The frame is new, or is the diagram's store. */
+/* The frame is new, or is the diagram's store. `top` is the highest dimension that the grid has. */
 static void fill_frame(SEXP frame, const pd_diagram *diagram, SEXP axes,
-                       const pd_filtration *filtration) {
+                       const pd_filtration *filtration, int top) {
   const size_t rows = pd_pair_count(diagram);
   if (Rf_isNull(VECTOR_ELT(frame, BIRTH))) {
     add_fixed_columns(frame, rows);
@@ -155,38 +158,83 @@ static void fill_frame(SEXP frame, const pd_diagram *diagram, SEXP axes,
   label_rows(frame, diagram, rows);
   add_names(frame, axes);
   pd_make_diagram(frame, filtration->superlevel);
-  if (filtration->max_dimension < Rf_length(axes) - 1) {
+  if (filtration->max_dimension < top) {
     SEXP name = Rf_install("max_dimension");
     Rf_setAttrib(frame, name, PROTECT(Rf_ScalarInteger(filtration->max_dimension)));
     UNPROTECT(1);
   }
 }
 
-SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, const pd_filtration *filtration) {
+static SEXP diagram_frame(const pd_diagram *diagram, SEXP axes, const pd_filtration *filtration,
+                          int top) {
   SEXP frame = PROTECT(new_frame(axes));
-  fill_frame(frame, diagram, axes, filtration);
+  fill_frame(frame, diagram, axes, filtration, top);
   UNPROTECT(1);
   return frame;
 }
 
-/* The filtration keeps to the dimensions that the image can have. */
-static pd_image read_image(SEXP image, pd_filtration filtration) {
-  SEXP values = pd_field(image, "values");
-  const pd_shape shape = shape_of(pd_field(image, "axes"));
-  if (filtration.max_dimension >= shape.rank)
-    filtration.max_dimension = shape.rank - 1;
-  const pd_cell_type type = Rf_isReal(values)          ? PD_DOUBLES
-                            : TYPEOF(values) == RAWSXP ? PD_BYTES
-                                                       : PD_INTEGERS;
-  return (pd_image){DATAPTR_RO(values), type, shape, filtration};
+SEXP pd_diagram_to_r(const pd_diagram *diagram, SEXP axes, const pd_filtration *filtration) {
+  return diagram_frame(diagram, axes, filtration, Rf_length(axes) - 1);
+}
+
+/* Only a grid that wraps along every axis has a class of its own dimension. */
+static int top_dimension(const pd_image *image) {
+  return image->shape.rank - (pd_periodic_axes(image) < image->shape.rank);
+}
+
+static pd_shape read_shape(SEXP axes) {
+  const R_xlen_t rank = XLENGTH(axes);
+  pd_expect(rank >= 1 && rank <= PD_MAX_RANK && Rf_isString(Rf_getAttrib(axes, R_NamesSymbol)),
+            "axes");
+  double nodes = 1;
+  for (R_xlen_t i = 0; i < rank; i++) {
+    SEXP axis = VECTOR_ELT(axes, i);
+    const double size = Rf_isReal(axis) ? (double)XLENGTH(axis)
+                                        : INTEGER_RO(pd_expect_vector(axis, INTSXP, 1, "axes"))[0];
+    nodes *= size;
+    pd_expect(size >= 1 && nodes <= PD_MOST_GRID_NODES, "axes");
+  }
+  return shape_of(axes);
+}
+
+static void read_periodic(SEXP flags, pd_image *image) {
+  const pd_shape squeezed = pd_squeeze(&image->shape);
+  const int *const wraps =
+      LOGICAL_RO(pd_expect_vector(flags, LGLSXP, image->shape.rank, "periodic"));
+  for (int axis = 0; axis < image->shape.rank; axis++) {
+    const size_t size = image->shape.size[axis];
+    const bool tiles = size % 2 == 0 || image->filtration.cubical || squeezed.rank == 1;
+    pd_expect(!wraps[axis] || (size > 1 && tiles && pd_torus_fits(&squeezed)), "periodic");
+    image->periodic[axis] = wraps[axis];
+  }
+}
+
+pd_image pd_read_image(SEXP image, pd_filtration filtration) {
+  const pd_shape shape = read_shape(pd_expect_field(image, "axes", VECSXP, PD_ANY_LENGTH));
+  SEXP values = pd_field(image, "values"), periodic = pd_field(image, "periodic");
+  const bool doubles = Rf_isReal(values), bytes = TYPEOF(values) == RAWSXP;
+  pd_expect((doubles || bytes || TYPEOF(values) == INTSXP || TYPEOF(values) == LGLSXP) &&
+                (size_t)XLENGTH(values) == pd_node_count(&shape),
+            "values");
+  pd_image read = {.cells = DATAPTR_RO(values),
+                   .type = doubles ? PD_DOUBLES
+                           : bytes ? PD_BYTES
+                                   : PD_INTEGERS,
+                   .shape = shape,
+                   .filtration = filtration};
+  if (!Rf_isNull(periodic))
+    read_periodic(periodic, &read);
+  if (filtration.max_dimension > top_dimension(&read))
+    read.filtration.max_dimension = top_dimension(&read);
+  return read;
 }
 
 static SEXP grid_diagram(pd_work *work, const SEXP *args) {
   const pd_filtration filtration = pd_read_filtration(args[1]);
-  const pd_image image = read_image(args[0], filtration);
+  const pd_image image = pd_read_image(args[0], filtration);
   SEXP axes = pd_field(args[0], "axes"), frame = PROTECT(new_frame(axes));
   const pd_diagram diagram = pd_image_diagram(work, &image, &(pd_store){reserve_in_frame, frame});
-  fill_frame(frame, &diagram, axes, &filtration);
+  fill_frame(frame, &diagram, axes, &filtration, top_dimension(&image));
   UNPROTECT(1);
   return pd_pair_count(&diagram) ? frame : R_NilValue;
 }
@@ -197,18 +245,19 @@ SEXP grid_diagram_call(SEXP image, SEXP filtration) {
 }
 
 static SEXP grid_diagrams(pd_work *work, const SEXP *args) {
-  const R_xlen_t count = XLENGTH(args[0]);
+  const R_xlen_t count = XLENGTH(pd_expect_vector(args[0], VECSXP, PD_ANY_LENGTH, "images"));
   const pd_filtration filtration = pd_read_filtration(args[1]);
   pd_image *const images = PD_NEW(work, pd_image, (size_t)count);
   for (R_xlen_t i = 0; i < count; i++)
-    images[i] = read_image(VECTOR_ELT(args[0], i), filtration);
+    images[i] = pd_read_image(VECTOR_ELT(args[0], i), filtration);
   const pd_diagram *const diagrams = pd_image_diagrams(work, images, (size_t)count);
   SEXP result = PROTECT(Rf_allocVector(VECSXP, count));
   for (R_xlen_t i = 0; i < count; i++) {
     pd_poll(work);
     SEXP axes = pd_field(VECTOR_ELT(args[0], i), "axes");
     if (pd_pair_count(&diagrams[i]))
-      SET_VECTOR_ELT(result, i, pd_diagram_to_r(&diagrams[i], axes, &filtration));
+      SET_VECTOR_ELT(result, i,
+                     diagram_frame(&diagrams[i], axes, &filtration, top_dimension(&images[i])));
   }
   UNPROTECT(1);
   return result;

@@ -3,10 +3,14 @@
 #define PD_ENTRY_PERSISTENCE_H
 
 #include "entry/entry.h"
-#include "persistence/persistence.h"
+#include "persistence/image.h"
 
 /* Reads the list that new_filtration() makes in R. */
 pd_filtration pd_read_filtration(SEXP filtration);
+
+/* Reads the list that read_image() makes in R. The filtration keeps to the dimensions that the
+ * image can have. */
+pd_image pd_read_image(SEXP image, pd_filtration filtration);
 
 /* The pd_diagram data frame, with where each pair is born and dies. `axes` is a named list with
  * the grid's double coordinates along each axis, or an integer n for the integers 1 to n. */

@@ -117,24 +117,25 @@ pd_chain pd_apply_relations(pd_chains *chains, pd_chain chain, const pd_chain *r
   return chain;
 }
 
-void pd_find_pivots(pd_chains *chains, pd_chain *columns, size_t count) {
-  pd_chain *const reduced = PD_NEW_ZERO(chains->work, pd_chain, count); /* by pivot */
+void pd_find_pivots(pd_chains *chains, pd_chain *columns, size_t count, size_t generators) {
+  pd_chain *const reduced = PD_NEW_ZERO(chains->work, pd_chain, generators); /* by pivot */
   for (size_t i = 0; i < count; i++) {
     if (i % POLL_EVERY == 0)
       pd_poll(chains->work);
     if (i + AHEAD < count && columns[i + AHEAD] < PD_SINGLE)
       __builtin_prefetch(chains->pool + columns[i + AHEAD]);
     pd_chain column = columns[i];
-    uint32_t pivot = pd_highest(chains, column);
-    if (reduced[pivot]) {
+    uint32_t pivot = column == PD_EMPTY ? PD_NO_PIVOT : pd_highest(chains, column);
+    if (pivot != PD_NO_PIVOT && reduced[pivot]) {
       add(chains, column);
       do {
         add(chains, reduced[pivot]);
-        pivot = highest_in_sum(chains);
-      } while (reduced[pivot]);
+        pivot = sum_is_empty(chains) ? PD_NO_PIVOT : highest_in_sum(chains);
+      } while (pivot != PD_NO_PIVOT && reduced[pivot]);
       column = take_sum(chains, NULL);
     }
-    reduced[pivot] = column;
+    if (pivot != PD_NO_PIVOT)
+      reduced[pivot] = column;
     columns[i] = pivot;
   }
 }

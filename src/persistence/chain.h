@@ -13,6 +13,7 @@ typedef uint32_t pd_chain;
 #define PD_EMPTY 0U
 #define PD_SINGLE 0x80000000U
 #define PD_NO_CHAIN 0xFFFFFF00U
+#define PD_NO_PIVOT PD_NO_CHAIN
 
 enum { PD_MOST_LEVELS = 6 };
 
@@ -38,11 +39,8 @@ uint32_t pd_highest(const pd_chains *chains, pd_chain chain);
  * highest. Returns the equivalent of `chain` in the generators without one. */
 pd_chain pd_apply_relations(pd_chains *chains, pd_chain chain, const pd_chain *relation);
 
-/* Reduces `count` columns over as many generators from left to right, and replaces each by its
- * pivot: the highest generator left in it.
- *
- * The columns must be independent, since an empty sum has no pivot and nothing checks for one. In a
- * grid they are: the whole box has no loop, so the columns span the generators, and are as many. */
-void pd_find_pivots(pd_chains *chains, pd_chain *columns, size_t count);
+/* Reduces `count` columns from left to right, and replaces each by its pivot: the highest generator
+ * left in it, or PD_NO_PIVOT if none is left. */
+void pd_find_pivots(pd_chains *chains, pd_chain *columns, size_t count, size_t generators);
 
 #endif

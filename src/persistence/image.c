@@ -12,6 +12,7 @@
 #include "core/parallel.h"
 #include "core/sort.h"
 #include "persistence/lattice.h"
+#include "persistence/periodic.h"
 
 #include <limits.h>
 #include <math.h>
@@ -25,8 +26,9 @@ typedef struct {
   const double *values; /* "never" where masked */
   pd_shape shape;       /* without axes of one cell */
   double never;
-  int32_t last; /* the cell that enters last, or -1 if all are masked */
-  bool dual;    /* the pairs were found on the framed grid */
+  int32_t last;                      /* the cell that enters last, or -1 if all are masked */
+  bool dual;                         /* the pairs were found on the framed grid */
+  bool wraps, periodic[PD_MAX_RANK]; /* along any axis of `shape`, and along each */
 } canvas;
 
 static double cell_value(const pd_image *image, size_t cell) {
@@ -38,7 +40,7 @@ static double cell_value(const pd_image *image, size_t cell) {
   return value == INT_MIN ? NAN : (double)value;
 }
 
-static double *copy_cells(pd_work *work, const pd_image *image) {
+double *pd_image_values(pd_work *work, const pd_image *image) {
   const size_t count = pd_node_count(&image->shape);
   double *const values = PD_NEW(work, double, count);
   for (size_t cell = 0; cell < count; cell++) {
@@ -150,9 +152,14 @@ static void fill_diagram(pd_work *work, const canvas *grid, const pd_filtration 
     diagram->dimension[0].essential = 1;
     return;
   }
-  const pd_diagram found = grid->dual
-                               ? dual_diagram(work, grid, filtration)
-                               : pd_persistence(work, grid->values, &grid->shape, filtration);
+  pd_diagram found;
+  if (grid->wraps)
+    found = pd_periodic_persistence(work, grid->values, &grid->shape, grid->periodic, filtration,
+                                    grid->last);
+  else if (grid->dual)
+    found = dual_diagram(work, grid, filtration);
+  else
+    found = pd_persistence(work, grid->values, &grid->shape, filtration);
   for (int d = 0; d < diagram->dimensions; d++)
     settle_pairs(work, grid, counterparts(grid, &found, d), &diagram->dimension[d]);
 }
@@ -160,20 +167,24 @@ static void fill_diagram(pd_work *work, const canvas *grid, const pd_filtration 
 pd_diagram pd_image_diagram(pd_work *work, const pd_image *image, const pd_store *store) {
   const pd_filtration *const filtration = &image->filtration;
   const size_t count = pd_node_count(&image->shape);
-  double *copy = image->type == PD_DOUBLES ? NULL : copy_cells(work, image);
+  double *copy = image->type == PD_DOUBLES ? NULL : pd_image_values(work, image);
   canvas grid = {.values = copy ? copy : image->cells,
                  .shape = pd_squeeze(&image->shape),
                  .never = filtration->superlevel ? -INFINITY : INFINITY};
-  grid.dual = filtration->pixels && grid.shape.rank == 3;
+  for (int axis = 0, kept = 0; axis < PD_MAX_RANK; axis++)
+    if (image->shape.size[axis] > 1)
+      grid.periodic[kept++] = image->periodic[axis];
+  grid.wraps = pd_periodic_axes(image) > 0;
+  grid.dual = filtration->pixels && grid.shape.rank == 3 && !grid.wraps;
   const bool finite = PD_DISPATCH(pd_all_finite)(grid.values, count);
-  if (finite && !grid.dual)
+  if (finite && !grid.dual && !grid.wraps)
     return pd_persistence_into(work, grid.values, &grid.shape, filtration, store);
   pd_diagram diagram = pd_new_diagram(work, filtration->max_dimension + 1);
   const size_t mark = pd_mark(work);
   if (finite)
     grid.last = (int32_t)PD_DISPATCH(pd_extreme_node)(grid.values, count, filtration->superlevel);
   else
-    apply_mask(work, &grid, copy ? copy : copy_cells(work, image));
+    apply_mask(work, &grid, copy ? copy : pd_image_values(work, image));
   if (grid.last >= 0)
     fill_diagram(work, &grid, filtration, &diagram);
   pd_release(work, mark);

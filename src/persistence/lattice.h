@@ -69,6 +69,7 @@ typedef struct {
   int32_t farthest; /* the largest offset that leads to a neighbour */
   bool superlevel, cubical, pixels;
   const uint8_t *two_rows; /* in the plane, the repeating pattern of row ends and hubs */
+  const int32_t *twin;     /* on a torus, as torus.h has it; otherwise NULL */
 } pd_lattice;
 
 /* The paths that lead downhill, or those that lead uphill. A node's link on that side has no

@@ -85,12 +85,17 @@ static inline edge owned_edge(gradient *field, int32_t node, int direction) {
   return (edge){node, direction, field->first_slot[node] + place};
 }
 
+static inline int32_t neighbour(const pd_lattice *lattice, int32_t node, int direction) {
+  const int32_t next = node + lattice->offset[direction];
+  return lattice->twin ? lattice->twin[next] : next;
+}
+
 /* The edge between two neighbours of `centre`. */
 static inline edge far_edge(gradient *field, int32_t centre, int from, int to) {
-  const int32_t *const offset = field->lattice->offset;
-  const bool owns = field->lower[centre + offset[from]] >> (PD_CENTRE + to - from) & 1;
+  const bool owns =
+      field->lower[neighbour(field->lattice, centre, from)] >> (PD_CENTRE + to - from) & 1;
   const int higher = owns ? from : to, other = from + to - higher;
-  return owned_edge(field, centre + offset[higher], PD_CENTRE + other - higher);
+  return owned_edge(field, neighbour(field->lattice, centre, higher), PD_CENTRE + other - higher);
 }
 
 static face face_under(gradient *field, edge top) {
@@ -160,9 +165,9 @@ static void start_gradient(pd_work *work, gradient *field) {
 /* Arms are taken in the order of their nodes, which keeps the gradient in cache. */
 static void fill_columns(pd_work *work, gradient *field, const pd_merges merges[2],
                          pd_chain *columns) {
-  const size_t mark = pd_mark(work), count = merges[0].idle_count;
+  const size_t mark = pd_mark(work), count = merges[1].idle_count;
   start_gradient(work, field);
-  for (size_t i = 0; i < count; i++) {
+  for (size_t i = 0; i < merges[0].idle_count; i++) {
     pd_poll_at(work, i);
     const pd_idle_arm idle = merges[0].idle[i];
     const edge generator = owned_edge(field, pd_arm_node(idle.arm), idle.arm % PD_DIRECTIONS);
@@ -179,15 +184,18 @@ static void fill_columns(pd_work *work, gradient *field, const pd_merges merges[
 
 static void list_pairs(pd_work *work, const double *values, const pd_merges merges[2],
                        const uint32_t *pivots, pd_pair_list *pairs) {
-  const size_t count = merges[0].idle_count;
-  int32_t *const births = PD_NEW(work, int32_t, count);
-  for (size_t i = 0; i < count; i++)
+  const size_t count = merges[1].idle_count;
+  int32_t *const births = PD_NEW(work, int32_t, merges[0].idle_count);
+  for (size_t i = 0; i < merges[0].idle_count; i++)
     births[merges[0].idle[i].turn] = pd_arm_node(merges[0].idle[i].arm);
   pairs->entries = pd_grow(work, pairs->entries, count, sizeof(pd_keyed));
   for (size_t i = 0; i < count; i++) {
     pd_poll_at(work, i);
     const pd_idle_arm idle = merges[1].idle[i];
-    const int32_t birth = births[pivots[count - 1 - idle.turn]], death = pd_arm_node(idle.arm);
+    const uint32_t pivot = pivots[count - 1 - idle.turn];
+    if (pivot == PD_NO_PIVOT)
+      continue;
+    const int32_t birth = births[pivot], death = pd_arm_node(idle.arm);
     if (values[birth] != values[death])
       pairs->entries[pairs->count++] =
           pd_pair_entry(fabs(values[death] - values[birth]), birth, death);
@@ -196,12 +204,13 @@ static void list_pairs(pd_work *work, const double *values, const pd_merges merg
 
 void pd_pair_loops(pd_work *work, const pd_lattice *lattice, const uint32_t *lower,
                    const pd_merges merges[2], pd_pair_list *pairs) {
-  const size_t mark = pd_mark(work), count = merges[0].idle_count;
+  const size_t mark = pd_mark(work), count = merges[1].idle_count;
+  const size_t generators = merges[0].idle_count;
   pd_chain *const columns = PD_NEW(work, pd_chain, count);
   const size_t chains_mark = pd_mark(work);
-  gradient field = {.lattice = lattice, .lower = lower, .chains = pd_new_chains(work, count)};
+  gradient field = {.lattice = lattice, .lower = lower, .chains = pd_new_chains(work, generators)};
   fill_columns(work, &field, merges, columns);
-  pd_find_pivots(&field.chains, columns, count);
+  pd_find_pivots(&field.chains, columns, count, generators);
   pd_release(work, chains_mark);
   list_pairs(work, lattice->values, merges, columns, pairs);
   pd_release(work, mark);

@@ -4,8 +4,8 @@
 
 #include "persistence/merge.h"
 
-/* Pairs the idle arms downhill and uphill, which are equal in number, into `pairs`, whose entries
- * are a block of `work` and are grown. There is at least one. */
+/* Pairs the idle arms downhill, of which there is at least one, with those uphill. The entries of
+ * `pairs` are a block of `work`, and are grown. Only a torus has arms that stay unpaired. */
 void pd_pair_loops(pd_work *work, const pd_lattice *lattice, const uint32_t *lower,
                    const pd_merges merges[2], pd_pair_list *pairs);
 

@@ -106,6 +106,17 @@ static int32_t walk(const int32_t *offset, const pd_slope *slope, int32_t node) 
   return (int32_t)basin;
 }
 
+/* On a torus each ghost is a basin, which from the start is part of its twin's. */
+static void join_ghosts(pd_work *work, const pd_lattice *lattice, const pd_slope *slope,
+                        const forest *basins, size_t count) {
+  for (size_t basin = 1; basin <= count; basin++) {
+    pd_poll_at(work, basin);
+    const int32_t node = basins->origin[basin].node;
+    if (lattice->twin[node] != node)
+      basins->parent[basin] = walk(lattice->offset, slope, lattice->twin[node]);
+  }
+}
+
 /* Most paths of a rough grid end within a few steps, which a batch takes side by side. */
 static void find_basins(const int32_t *offset, const pd_slope *slope, bridge *bridges,
                         size_t count) {
@@ -219,6 +230,8 @@ void pd_merge_basins(pd_work *work, const pd_lattice *lattice, const pd_slope *s
   basins.bridges = PD_NEW(work, bridge, arms);
   list_bridges(work, lattice, slope, basins.bridges);
   list_basins(work, lattice, slope, &basins);
+  if (lattice->twin)
+    join_ghosts(work, lattice, slope, &basins, merges->extremum_count);
   for (size_t i = 0; i < arms; i += BATCH) {
     pd_poll_at(work, i + BATCH - 1);
     find_basins(lattice->offset, slope, basins.bridges + i, arms - i < BATCH ? arms - i : BATCH);

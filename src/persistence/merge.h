@@ -38,4 +38,10 @@ pd_merges pd_new_merges(pd_work *work, const pd_lattice *lattice, const pd_slope
 void pd_merge_basins(pd_work *work, const pd_lattice *lattice, const pd_slope *slope, bool uphill,
                      pd_merges *merges);
 
+/* Finds the pairs of each dimension that the relief serves, and returns the first node of the
+ * filtration. The entries of `found` are blocks of `work`, and are grown. Without `loops`,
+ * dimension 1 of a volume is left empty. Uses up the relief. Defined in persistence.c. */
+int32_t pd_pair_relief(pd_work *work, const pd_lattice *lattice, pd_relief relief, bool loops,
+                       pd_pair_list *found);
+
 #endif

@@ -22,24 +22,28 @@ static const double LEAST_SHARED_SECONDS = 1e-3;
 /* A grid has pairs in the dimensions below its rank. */
 enum { MOST_DIMENSIONS = PD_MAX_RANK };
 
-/* The pairs of one dimension wait in `found`, keyed by length, until the relief is released. */
 typedef struct {
-  const double *values;
   pd_lattice lattice;
   pd_relief relief;
   pd_merges merges[2]; /* downhill and uphill */
+  pd_pair_list *found;
+} sweeps;
+
+/* The pairs of one dimension wait in `found`, keyed by length, until the relief is released. */
+typedef struct {
+  const double *values;
   int32_t first, last; /* the nodes that enter first and last */
   pd_pair_list found[MOST_DIMENSIONS];
   pd_diagram diagram;
 } job;
 
 static void merge_task(pd_work *work, size_t uphill, void *context) {
-  job *const grid = context;
+  sweeps *const grid = context;
   const pd_slope *const slope = uphill ? &grid->relief.up : &grid->relief.down;
   pd_merge_basins(work, &grid->lattice, slope, uphill, &grid->merges[uphill]);
 }
 
-static void prepare_merges(pd_work *work, job *grid, bool uphill) {
+static void prepare_merges(pd_work *work, sweeps *grid, bool uphill) {
   const pd_slope *const slope = uphill ? &grid->relief.up : &grid->relief.down;
   pd_pair_list *const pairs = &grid->found[uphill ? grid->lattice.rank - 1 : 0];
   grid->merges[uphill] = pd_new_merges(work, &grid->lattice, slope, pairs, grid->relief.lower);
@@ -47,7 +51,7 @@ static void prepare_merges(pd_work *work, job *grid, bool uphill) {
 
 /* In the plane, only a saddle with an idle downhill arm can join basins uphill. That halves the
  * second sweep, but a second thread does better by running it alongside the first. */
-static void merge(pd_work *work, job *grid) {
+static void merge(pd_work *work, sweeps *grid) {
   pd_merges *const down = &grid->merges[0];
   prepare_merges(work, grid, false);
   const double seconds = 2 * SECONDS_PER_SADDLE * (double)down->arm_count;
@@ -66,6 +70,15 @@ static void merge(pd_work *work, job *grid) {
   }
 }
 
+int32_t pd_pair_relief(pd_work *work, const pd_lattice *lattice, pd_relief relief, bool loops,
+                       pd_pair_list *found) {
+  sweeps grid = {.lattice = *lattice, .relief = relief, .found = found};
+  merge(work, &grid);
+  if (grid.merges[0].idle_count && loops)
+    pd_pair_loops(work, lattice, relief.lower, grid.merges, &found[1]);
+  return grid.merges[0].survivor;
+}
+
 static void drop_dust(pd_pair_list *pairs, double dust) {
   const uint64_t limit = pd_length_key(dust);
   size_t kept = 0;
@@ -78,13 +91,10 @@ static void drop_dust(pd_pair_list *pairs, double dust) {
 static void pair_saddles(pd_work *work, job *grid, const pd_shape *shape,
                          const pd_filtration *filtration) {
   const size_t mark = pd_mark(work);
-  grid->lattice = pd_new_lattice(work, grid->values, shape, filtration);
-  grid->relief = pd_find_relief(work, &grid->lattice, filtration->max_dimension > 0);
-  merge(work, grid);
-  if (grid->merges[0].idle_count && filtration->min_dimension <= 1)
-    pd_pair_loops(work, &grid->lattice, grid->relief.lower, grid->merges, &grid->found[1]);
+  const pd_lattice lattice = pd_new_lattice(work, grid->values, shape, filtration);
+  const pd_relief relief = pd_find_relief(work, &lattice, filtration->max_dimension > 0);
+  grid->first = pd_pair_relief(work, &lattice, relief, filtration->min_dimension <= 1, grid->found);
   pd_release(work, mark);
-  grid->first = grid->merges[0].survivor;
 }
 
 static void find_pairs(pd_work *work, job *grid, const pd_shape *shape,

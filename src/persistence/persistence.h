@@ -5,6 +5,8 @@
 #include "core/diagram.h"
 #include "core/grid.h"
 
+enum { PD_MOST_GRID_NODES = 1 << 27 };
+
 typedef struct {
   bool superlevel;
   bool cubical;      /* otherwise triangulated */

@@ -1,0 +1,255 @@
+/* Representative cycles, by breadth-first search over the cells of a torus.
+ *
+ * A component is flooded from its birth up to the level of its death. A hole of the top dimension
+ * is flooded from its death through the cells that are absent at its birth; the boundary of those
+ * is born and dies with the pair (Obayashi's volume-optimal cycle). Any other loop is the shortest
+ * one through the edge that opens it, among the older edges. That edge is its youngest, so it
+ * cannot bound before the face that is paired with the edge has entered.
+ *
+ * After one sort of the nodes, each cycle costs as much as the cells that its search visits. */
+#include "persistence/cycles.h"
+
+#include "core/bits.h"
+#include "persistence/edges.h"
+
+/* More nodes than this would make a data frame of several gigabytes. */
+enum { MOST_NODES = 100000000 };
+
+typedef struct {
+  pd_work *work;
+  const pd_complex *cells;
+  const double *values;
+  int32_t *turn_of; /* each of the image's nodes */
+  pd_edge_pairs edges;
+  uint64_t *seen;  /* the cells in `queue`; clear between searches */
+  uint64_t *taken; /* the edges of a boundary that wait to be traced */
+  uint64_t *given; /* the places of the edges whose loops have been traced */
+  pd_cell *queue;
+  uint32_t *previous; /* for each place in the queue, the place from which it was reached */
+  size_t queued, steps, room;
+  pd_cycle_node next;
+  pd_cycles cycles;
+} search;
+
+static void emit(search *job, int32_t node) {
+  if (job->cycles.count == MOST_NODES)
+    pd_fail(job->work, PD_NO_MEMORY);
+  if (job->cycles.count == job->room)
+    job->cycles.nodes = pd_grow(job->work, job->cycles.nodes, job->room *= 2, sizeof job->next);
+  const pd_shape *const shape = &job->cells->torus.shape;
+  for (int axis = 0; axis < shape->rank; node /= (int32_t)shape->size[axis++])
+    job->next.place[axis] = node % (int32_t)shape->size[axis] - PD_GHOSTS_BEFORE;
+  job->cycles.nodes[job->cycles.count++] = job->next;
+}
+
+static void enqueue(search *job, pd_cell cell) {
+  pd_poll_at(job->work, job->steps++);
+  pd_set_bit(job->seen, cell);
+  job->queue[job->queued++] = cell;
+}
+
+static void end_search(search *job) {
+  while (job->queued)
+    pd_clear_bit(job->seen, job->queue[--job->queued]);
+}
+
+/* An edge has two ends, and on a torus a face of the top cells lies between two of them. */
+static pd_cell beyond(const search *job, int dimension, pd_cell between, pd_incidence side,
+                      pd_cell from) {
+  pd_cell two[PD_MOST_INCIDENT];
+  pd_incident_cells(job->cells, dimension, between, side, two);
+  return two[0] ^ two[1] ^ from;
+}
+
+/* The first turn with the value of this one. */
+static int32_t first_tied(const search *job, int32_t turn) {
+  const int32_t *const source = job->cells->torus.source;
+  int32_t low = 0;
+  while (low < turn) {
+    const int32_t middle = low + (turn - low) / 2;
+    if (job->values[source[middle]] == job->values[source[turn]])
+      turn = middle;
+    else
+      low = middle + 1;
+  }
+  return turn;
+}
+
+/* The nodes that are joined to that of `birth` before the turn `limit`. */
+static void trace_component(search *job, int32_t birth, int32_t limit) {
+  const pd_torus *const torus = &job->cells->torus;
+  enqueue(job, (pd_cell)torus->node[birth]);
+  for (size_t at = 0; at < job->queued; at++) {
+    const pd_cell node = job->queue[at];
+    if (torus->turn[node] < limit)
+      emit(job, (int32_t)node);
+    pd_cell edges[PD_MOST_INCIDENT];
+    for (int i = pd_incident_cells(job->cells, 0, node, PD_COFACES, edges); i-- > 0;) {
+      const pd_cell other = beyond(job, 1, edges[i], PD_FACES, node);
+      if (!pd_has_bit(job->seen, other) && pd_cell_turn(job->cells, 1, edges[i]) < limit)
+        enqueue(job, other);
+    }
+  }
+}
+
+/* Follows the `taken` edges from one of them until the path is closed, and clears them. */
+static void trace_path(search *job, pd_cell edge) {
+  pd_cell near[PD_MOST_INCIDENT];
+  pd_incident_cells(job->cells, 1, edge, PD_FACES, near);
+  const pd_cell start = near[0];
+  emit(job, (int32_t)start);
+  for (pd_cell node = start;;) {
+    pd_clear_bit(job->taken, edge);
+    node = beyond(job, 1, edge, PD_FACES, node);
+    emit(job, (int32_t)node);
+    if (node == start)
+      break;
+    for (int i = pd_incident_cells(job->cells, 0, node, PD_COFACES, near); i-- > 0;)
+      edge = pd_has_bit(job->taken, near[i]) ? near[i] : edge;
+  }
+  job->next.piece++;
+}
+
+static void trace_face(search *job, pd_cell face) {
+  int32_t nodes[PD_CUBE_CORNERS];
+  const int count = pd_cell_nodes(job->cells, 2, face, nodes);
+  for (int i = 0; i <= count; i++)
+    emit(job, nodes[i % count]);
+  job->next.piece++;
+}
+
+/* Fills the queue with the top cells round the node of `death` that no face present at `birth`
+ * parts. The first of them has that node as its anchor and as a corner. */
+static void flood_hole(search *job, int top, int32_t birth, int32_t death) {
+  pd_cell first = (pd_cell)job->cells->torus.node[death] * job->cells->kinds[top];
+  while (!(pd_kind_of(job->cells, top, first)->corners & 1))
+    first++;
+  enqueue(job, first);
+  for (size_t at = 0; at < job->queued; at++) {
+    pd_cell faces[PD_MOST_INCIDENT];
+    for (int i = pd_incident_cells(job->cells, top, job->queue[at], PD_FACES, faces); i-- > 0;) {
+      const pd_cell other = beyond(job, top - 1, faces[i], PD_COFACES, job->queue[at]);
+      if (!pd_has_bit(job->seen, other) && pd_cell_turn(job->cells, top - 1, faces[i]) > birth)
+        enqueue(job, other);
+    }
+  }
+}
+
+/* In the plane, a first pass marks the edges of the boundary and a second joins them up. */
+static void trace_hole(search *job, int32_t birth, int32_t death) {
+  const int top = job->cells->torus.shape.rank;
+  flood_hole(job, top, birth, death);
+  for (int pass = 0; pass < (top == 2 ? 2 : 1); pass++)
+    for (size_t at = 0; at < job->queued; at++) {
+      pd_poll_at(job->work, job->steps++);
+      pd_cell faces[PD_MOST_INCIDENT];
+      for (int i = pd_incident_cells(job->cells, top, job->queue[at], PD_FACES, faces); i-- > 0;)
+        if (pass == 1) {
+          if (pd_has_bit(job->taken, faces[i]))
+            trace_path(job, faces[i]);
+        } else if (!pd_has_bit(job->seen,
+                               beyond(job, top - 1, faces[i], PD_COFACES, job->queue[at]))) {
+          if (top == 2)
+            pd_set_bit(job->taken, faces[i]);
+          else
+            trace_face(job, faces[i]);
+        }
+    }
+}
+
+/* The place of the edge that opens this pair's loop, or UINT32_MAX. Two pairs can share both their
+ * nodes, and then each gets an edge of its own. */
+static uint32_t opening_edge(const search *job, int32_t birth, int32_t fate) {
+  const uint32_t *const end = job->edges.order.end;
+  uint32_t found = UINT32_MAX;
+  for (uint32_t place = birth ? end[birth - 1] : 0; place < end[birth]; place++)
+    if (job->edges.fate[place] == fate && (found == UINT32_MAX || pd_has_bit(job->given, found)))
+      found = place;
+  return found;
+}
+
+static void trace_loop(search *job, uint32_t place) {
+  if (place == UINT32_MAX)
+    return;
+  pd_set_bit(job->given, place);
+  pd_cell ends[PD_MOST_INCIDENT], edges[PD_MOST_INCIDENT];
+  pd_incident_cells(job->cells, 1, job->edges.order.cell[place], PD_FACES, ends);
+  enqueue(job, ends[0]);
+  size_t at = 0;
+  for (; job->queue[at] != ends[1]; at++)
+    for (int i = pd_incident_cells(job->cells, 0, job->queue[at], PD_COFACES, edges); i-- > 0;) {
+      if (job->edges.order.place[edges[i]] >= place)
+        continue;
+      const pd_cell other = beyond(job, 1, edges[i], PD_FACES, job->queue[at]);
+      if (!pd_has_bit(job->seen, other)) {
+        job->previous[job->queued] = (uint32_t)at;
+        enqueue(job, other);
+      }
+    }
+  emit(job, (int32_t)ends[0]);
+  for (; at > 0; at = job->previous[at])
+    emit(job, (int32_t)job->queue[at]);
+  emit(job, (int32_t)ends[0]);
+}
+
+static bool is_hole(const search *job, pd_chosen_pair pair) {
+  return pair.dimension == job->cells->torus.shape.rank - 1 && pair.death != PD_NO_DEATH;
+}
+
+static int32_t death_turn(const search *job, pd_chosen_pair pair) {
+  return pair.death == PD_NO_DEATH ? job->cells->torus.entering : job->turn_of[pair.death];
+}
+
+static void trace_pair(search *job, pd_chosen_pair pair) {
+  const int32_t birth = job->turn_of[pair.birth], death = death_turn(job, pair);
+  const bool dies = death < job->cells->torus.entering;
+  if (birth >= death)
+    return;
+  if (pair.dimension == 0)
+    trace_component(job, birth, dies ? first_tied(job, death) : death);
+  else if (is_hole(job, pair))
+    trace_hole(job, birth, death);
+  else if (pair.dimension == 1)
+    trace_loop(job, opening_edge(job, birth, dies ? death : PD_STAYS_OPEN));
+  end_search(job);
+}
+
+/* Edges are paired only as far as the last loop that needs one. */
+static void pair_edges(search *job, const pd_chosen_pair *pairs, size_t count) {
+  int32_t limit = 0;
+  for (size_t i = 0; i < count; i++)
+    if (pairs[i].dimension == 1 && !is_hole(job, pairs[i]) && death_turn(job, pairs[i]) >= limit)
+      limit = death_turn(job, pairs[i]) + (pairs[i].death != PD_NO_DEATH);
+  if (limit > 0)
+    job->edges = pd_pair_edges(job->work, job->cells, limit);
+  job->given = PD_NEW_ZERO(job->work, uint64_t, job->edges.order.count / PD_WORD + 1);
+}
+
+pd_cycles pd_find_cycles(pd_work *work, const pd_image *image, const pd_chosen_pair *pairs,
+                         size_t count) {
+  search job = {.work = work, .room = 1024}; /* to begin with: the list grows */
+  job.cycles.nodes = PD_NEW(work, pd_cycle_node, job.room);
+  const size_t mark = pd_mark(work);
+  job.values = pd_image_values(work, image);
+  const pd_torus torus =
+      pd_new_torus(work, job.values, &image->shape, image->periodic, &image->filtration);
+  job.cells = pd_new_complex(work, &torus, &image->filtration);
+  job.turn_of = PD_NEW(work, int32_t, pd_node_count(&image->shape));
+  for (int32_t turn = 0; turn < torus.turns; turn++) {
+    pd_poll_at(work, (size_t)turn);
+    if (torus.source[turn] >= 0)
+      job.turn_of[torus.source[turn]] = turn;
+  }
+  const size_t most = pd_cell_count(job.cells, torus.shape.rank);
+  job.seen = PD_NEW_ZERO(work, uint64_t, most / PD_WORD + 1);
+  job.taken = PD_NEW_ZERO(work, uint64_t, pd_cell_count(job.cells, 1) / PD_WORD + 1);
+  job.queue = PD_NEW(work, pd_cell, most);
+  job.previous = PD_NEW(work, uint32_t, pd_cell_count(job.cells, 0));
+  pair_edges(&job, pairs, count);
+  for (size_t i = 0; i < count; i++) {
+    job.next = (pd_cycle_node){.pair = (int32_t)i};
+    trace_pair(&job, pairs[i]);
+  }
+  pd_release(work, mark);
+  return job.cycles;
+}
