@@ -25,7 +25,8 @@
 #'   names, or of its positions), `dimension` (integer), `layer` (integer, for landscapes only),
 #'   `level` and `value` (double). Each curve's rows follow the filtration, so their levels fall for
 #'   a superlevel diagram, such as a density's.
-#' @seealso [plot.pd_curves()]; [pd_group_test()] to test whether groups of diagrams differ.
+#' @seealso [plot.pd_curves()]; [pd_vectors()] for a matrix of features; [pd_group_test()] to test
+#'   whether groups of diagrams differ.
 #' @examples
 #' set.seed(1)
 #' diagrams <- kde_diagram(list(ring = sample_circles(300, noise = 0.1),
@@ -54,11 +55,15 @@ pd_curves <- function(x, type = c("betti", "landscape"), ..., dimension = NULL, 
   check_curve_size(diagrams, nrow(curves), levels, if (type == "betti") 1L else layers, call)
 
   sign <- filtration_sign(diagrams)
-  if (!is.null(levels)) levels <- sort(sign * levels)
-  pieces <- Map(function(diagram, dimension) {
-    bars <- rising_bars(diagrams[[diagram]], dimension, sign, essential)
-    lapply(curve_layers(bars, type, layers), curve_points, type, levels)
-  }, curves$diagram, curves$dimension)
+  pieces <- if (is.null(levels)) {
+    Map(function(diagram, dimension) {
+      bars <- rising_bars(diagrams[[diagram]], dimension, sign, essential)
+      if (type == "betti") list(betti_steps(bars)) else
+        lapply(landscape_layers(bars, layers), envelope_corners)
+    }, curves$diagram, curves$dimension)
+  } else {
+    sampled_curves(diagrams, curves, new_summary(type, sign, layers, essential), levels)
+  }
   structure(new_pd_curves(pieces, curves, diagrams, type, sign),
             direction = if (is.null(levels)) sign)
 }
@@ -94,21 +99,33 @@ new_pd_curves <- function(pieces, curves, diagrams, type, sign) {
             density = all(vapply(diagrams, is_density_diagram, NA)))
 }
 
+# The pieces that new_pd_curves() takes, at common `levels`.
+sampled_curves <- function(diagrams, curves, summary, levels) {
+  rising <- sort(summary$sign * levels)
+  dimensions <- unique(curves$dimension)
+  values <- lapply(dimensions, function(dimension) {
+    summary_matrix(diagrams, c(summary, list(dimension = dimension, levels = summary$sign * rising)))
+  })
+  Map(function(diagram, block) {
+    lapply(seq_len(summary$layers) - 1L, function(layer) {
+      list(level = rising, value = values[[block]][diagram, layer * length(rising) + seq_along(rising)])
+    })
+  }, curves$diagram, match(curves$dimension, dimensions))
+}
+
 # One curve of each diagram at common `levels`, as a matrix with a row for each diagram.
 curve_matrix <- function(diagrams, type, dimension, levels, layer = 1L, essential = TRUE) {
-  sign <- filtration_sign(diagrams)
-  values <- vapply(diagrams, function(diagram) {
-    layers <- curve_layers(rising_bars(diagram, dimension, sign, essential), type, layer)
-    curve_points(layers[[length(layers)]], type, sign * levels)$value
-  }, numeric(length(levels)))
-  matrix(values, length(diagrams), length(levels), byrow = TRUE)
+  grid <- new_summary(type, filtration_sign(diagrams), layer, essential)
+  along <- order(grid$sign * levels)
+  values <- summary_matrix(diagrams, c(grid, list(dimension = as.integer(dimension),
+                                                  levels = levels[along])))
+  values[, ncol(values) - length(levels) + order(along), drop = FALSE]
 }
 
 # Levels for `curve_matrix()`: the middles of `count` equal steps across the pairs' finite ends.
 common_levels <- function(diagrams, dimension, count) {
-  span <- finite_range(unlist(lapply(diagrams, rising_bars, dimension, 1, TRUE), use.names = FALSE))
-  share <- (seq_len(count) - 0.5) / count
-  (1 - share) * span[1L] + share * span[2L]
+  grid <- c(new_summary("betti", filtration_sign(diagrams)), list(dimension = as.integer(dimension)))
+  step_middles(sort(grid$sign * default_limits(diagrams, grid)), count)
 }
 
 # Levels times this sign rise along the filtration. Everything below works with those.
@@ -121,12 +138,9 @@ rising_bars <- function(diagram, dimension, sign, essential) {
   list(birth = sign * pairs$birth, death = sign * pairs$death)
 }
 
-# For each layer, bars whose births and deaths are both sorted. A count does not depend on how the
-# ends are paired, and a landscape's layer is the upper envelope of such bars' tents.
-curve_layers <- function(bars, type, layers) {
-  if (type == "betti") {
-    return(list(lapply(bars, function(ends) c(.Call(C_sort_columns, ends)))))
-  }
+# For each layer, bars whose births and deaths both increase. The layer is the upper envelope of
+# their tents.
+landscape_layers <- function(bars, layers) {
   found <- .Call(C_landscape, bars$birth, bars$death, layers)
   Map(function(size, end) {
     rows <- end - size + seq_len(size)
@@ -134,30 +148,12 @@ curve_layers <- function(bars, type, layers) {
   }, found$sizes, cumsum(found$sizes))
 }
 
-curve_points <- function(bars, type, levels) {
-  if (is.null(levels)) {
-    if (type == "betti") betti_steps(bars) else envelope_corners(bars)
-  } else {
-    evaluate <- if (type == "betti") betti_at else envelope_at
-    list(level = levels, value = evaluate(bars, levels))
-  }
-}
-
-betti_at <- function(bars, levels) {
-  findInterval(levels, bars$birth) - findInterval(levels, bars$death)
-}
-
 betti_steps <- function(bars) {
+  bars <- lapply(bars, sort.int, method = "radix")
   level <- sort.int(c(bars$birth, bars$death[bars$death < Inf]), method = "radix")
-  value <- betti_at(bars, level)
+  value <- findInterval(level, bars$birth) - findInterval(level, bars$death)
   changes <- diff(c(0L, value)) != 0L
   list(level = level[changes], value = value[changes])
-}
-
-# The highest tent at a level is one of the two whose peaks lie on either side of it.
-envelope_at <- function(bars, levels) {
-  before <- findInterval(levels, tent_peaks(bars)$level)
-  pmax.int(0, c(-Inf, bars$death)[before + 1L] - levels, levels - c(bars$birth, Inf)[before + 1L])
 }
 
 # The halves are taken first so that nothing overflows. A tent with no finite end is infinite

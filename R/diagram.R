@@ -127,7 +127,8 @@ print.pd_diagram <- function(x, n = 5, digits = 4, ...) {
     return(invisible(x))
   }
   write_paragraphs(c(diagram_heading(diagram), describe_estimate(attr(x, "estimate")),
-                     describe_band(attr(x, "band")), describe_variance(attr(x, "variance"))))
+                     describe_band(attr(x, "band")), describe_variance(attr(x, "variance")),
+                     describe_signal(x)))
   longest_first <- order(diagram$dimension, -lifetimes(diagram))
   shown <- longest_first[sequence(rle(diagram$dimension[longest_first])$lengths) <= n]
   rows <- as.data.frame(diagram)[shown, , drop = FALSE]

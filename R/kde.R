@@ -146,13 +146,14 @@ print.pd_grid <- function(x, ...) {
 #' @inheritSection kde_grid Data
 #' @inheritSection kde_grid Spatial patterns
 #' @inheritParams kde_grid
-#' @inheritParams grid_diagram
 #' @param x A numeric matrix or data frame with a row for each point and up to 2,000 columns, a
 #'   numeric vector, or a spatial pattern (`ppp`, `sf` or `sfc`). Or a list of those: the clouds
 #'   then share one bandwidth and spacing, so that their diagrams can be compared, and named columns
 #'   are matched by name.
 #' @param weights A numeric vector with a weight of at least 0 for each row, or `NULL`. For a list
 #'   of clouds, a list of such vectors.
+#' @param max_dimension A whole number, the highest homology dimension to compute. `NULL`, or a
+#'   number that is too high for the grid, gives all: one fewer than the grid has axes.
 #' @param complex A string, `"triangulated"` or `"cubical"`, as for [grid_diagram()].
 #' @return A superlevel `pd_diagram`, or a list of them with the names of `x`. It is a data frame
 #'   with a row for each pair: `dimension` (integer), `birth` and `death` (double), `essential`

@@ -14,6 +14,8 @@ rst_max_drawn <- 5e7
 #' the product of the fitted conditional laws, which is exactly the density that [rst_fit()]
 #' maximised. They are variations on the observed diagram, and do not show how diagrams vary from
 #' one sample to the next; for that, resample the data, as [pd_compare()] and [kde_band()] do.
+#' For the same reason they are no null for the diagram's longest pairs, and raise many false alarms
+#' when used as one. [pd_signal()] tests which features of one image are more than noise.
 #'
 #' Each further round takes its neighbours from the round before, and keeps the observed density
 #' \eqn{\hat f}{f}. That is a Markov chain on diagrams, but not a sampler of a Gibbs law. Points
@@ -39,7 +41,7 @@ rst_max_drawn <- 5e7
 #' @param ... Not used.
 #' @return A list of `nsim` objects of class `pd_diagram`, in the fit's dimension and direction. Its
 #'   attribute `acceptance` is the share of proposals accepted, and `seed` is the seed used.
-#' @seealso [plot.rst_fit()]
+#' @seealso [plot.rst_fit()], [pd_signal()]
 #' @examples
 #' set.seed(1)
 #' fit <- rst_fit(kde_diagram(sample_circles(1000), bandwidth = 0.1))

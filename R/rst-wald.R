@@ -10,7 +10,8 @@
 #' support*, such as a circle or a uniform square. With unequal sizes, or with tails as light as the
 #' normal's, they call samples from one distribution different far more often than `level` says:
 #' from about a quarter of the time to nearly always. For a verdict on your own data use
-#' [pd_compare()], which calibrates the same differences by permutation.
+#' [pd_compare()], which is calibrated by permutation. To ask which features of one diagram are more
+#' than noise, use [pd_signal()].
 #'
 #' @param x,y Fits from [rst_fit()] with the same `k`, homology dimension and direction.
 #' @param level A number between 0 and 1: the significance level of all the tests together.

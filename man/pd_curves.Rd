@@ -63,5 +63,6 @@ curves <- pd_curves(diagrams, levels = c(0.05, 0.1, 0.15))
 aggregate(value ~ level + dimension, curves, mean)
 }
 \seealso{
-\code{\link[=plot.pd_curves]{plot.pd_curves()}}; \code{\link[=pd_group_test]{pd_group_test()}} to test whether groups of diagrams differ.
+\code{\link[=plot.pd_curves]{plot.pd_curves()}}; \code{\link[=pd_vectors]{pd_vectors()}} for a matrix of features; \code{\link[=pd_group_test]{pd_group_test()}} to test
+whether groups of diagrams differ.
 }

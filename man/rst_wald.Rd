@@ -30,7 +30,8 @@ The tests keep close to their level for samples of \emph{equal size} from a dist
 support}, such as a circle or a uniform square. With unequal sizes, or with tails as light as the
 normal's, they call samples from one distribution different far more often than \code{level} says:
 from about a quarter of the time to nearly always. For a verdict on your own data use
-\code{\link[=pd_compare]{pd_compare()}}, which calibrates the same differences by permutation.
+\code{\link[=pd_compare]{pd_compare()}}, which is calibrated by permutation. To ask which features of one diagram are more
+than noise, use \code{\link[=pd_signal]{pd_signal()}}.
 }
 
 \examples{

@@ -39,6 +39,8 @@ With the default of one round the neighbours are the observed ones. The replicat
 the product of the fitted conditional laws, which is exactly the density that \code{\link[=rst_fit]{rst_fit()}}
 maximised. They are variations on the observed diagram, and do not show how diagrams vary from
 one sample to the next; for that, resample the data, as \code{\link[=pd_compare]{pd_compare()}} and \code{\link[=kde_band]{kde_band()}} do.
+For the same reason they are no null for the diagram's longest pairs, and raise many false alarms
+when used as one. \code{\link[=pd_signal]{pd_signal()}} tests which features of one image are more than noise.
 
 Each further round takes its neighbours from the round before, and keeps the observed density
 \eqn{\hat f}{f}. That is a Markov chain on diagrams, but not a sampler of a Gibbs law. Points
@@ -66,5 +68,5 @@ attr(replicates, "acceptance")
 pd_distance(replicates)
 }
 \seealso{
-\code{\link[=plot.rst_fit]{plot.rst_fit()}}
+\code{\link[=plot.rst_fit]{plot.rst_fit()}}, \code{\link[=pd_signal]{pd_signal()}}
 }

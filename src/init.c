@@ -9,6 +9,7 @@
 #include "entry/persistence.h"
 #include "entry/pool.h"
 #include "entry/rst.h"
+#include "entry/signal.h"
 #include "entry/streams.h"
 #include "entry/tails.h"
 #include "entry/window.h"
@@ -28,6 +29,7 @@ static const R_CallMethodDef calls[] = {
   PD_DIAGRAM_CALLS
   PD_CURVES_CALLS
   PD_CYCLES_CALLS
+  PD_SIGNAL_CALLS
   PD_DISTANCE_CALLS
   PD_RST_CALLS
   PD_POOL_CALLS

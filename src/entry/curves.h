@@ -5,6 +5,8 @@
 #include "entry/entry.h"
 
 SEXP landscape_call(SEXP births, SEXP deaths, SEXP layers);
-#define PD_CURVES_CALLS PD_CALL(landscape, 3),
+SEXP bar_ranges_call(SEXP diagrams, SEXP chosen);
+SEXP summaries_call(SEXP diagrams, SEXP summary, SEXP seconds);
+#define PD_CURVES_CALLS PD_CALL(landscape, 3), PD_CALL(bar_ranges, 2), PD_CALL(summaries, 3),
 
 #endif
