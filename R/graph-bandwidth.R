@@ -8,7 +8,7 @@ graph_pilot_rows <- 1024L
 # has all but ended.
 neighbourhood_bandwidths <- 3
 
-# The kernel's height is then 1, so a constant column leaves the density as it is.
+# With this bandwidth the kernel's height is 1, so a constant column does not change the density.
 neutral_bandwidth <- 1 / sqrt(2 * pi)
 
 # The geometric mean, by rows, of the bandwidths of the clouds in which a column varies.
@@ -20,10 +20,10 @@ graph_bandwidth <- function(clouds, call) {
   replace(bandwidth, is.nan(bandwidth), neutral_bandwidth)
 }
 
-# NA for a constant column.
+# One cloud's bandwidth in each column, which is NA for a constant column.
 own_graph_bandwidth <- function(cloud, arg, call) {
   spread <- measure_spread(cloud)
-  # The first is enough to show how missing values are coded.
+  # One warning is enough to show how missing values are coded.
   for (j in utils::head(which(spread$strays), 1L)) {
     warn_of_strays(cloud, j, spread$rest[, j], call)
   }
@@ -37,14 +37,14 @@ own_graph_bandwidth <- function(cloud, arg, call) {
   pilot <- pmax(scale * min(spread$size, graph_pilot_rows)^(-1 / 5), spread$step)
   information <- .Call(C_column_information, cloud$points, weights, replace(pilot, !varies, Inf),
                        graph_pilot_rows)
-  # This is 1 for a normal column. One with sharp modes or edges gets a shorter unit, or columns of
-  # mere noise would drown what it shows.
+  # This is the Fisher information relative to a normal column's. A column with sharp modes or edges
+  # gets a shorter unit, so that columns of noise do not dominate the distances.
   sharpness <- information * (1 + (scale / pilot)^2)
   unit <- replace(scale / sharpness, !varies, Inf)
   share <- spread$size^(-1 / 4)
   distance <- .Call(C_neighbour_distance, cloud$points, weights, unit, graph_pilot_rows, share)
   if (distance == 0) distance <- 1 # one row holds nearly all the weight
-  # Few neighbours must lie closer, so that together they weigh as much as the point itself.
+  # If the neighbours are few, the kernel widens until together they weigh as much as the point.
   bandwidths <- min(neighbourhood_bandwidths, sqrt(2 * log1p(share * spread$size)))
   replace(pmax(unit * distance / bandwidths, spread$step), !varies, NA)
 }

@@ -1,18 +1,18 @@
 # Diagrams of a density in more columns than a grid can have, on a neighbour graph of the points.
 
-# The nodes' matrices grow with the square of this, and so does the time. The density still sums
-# over every row.
+# Memory and time grow with the square of the number of nodes, so a larger cloud gives only a sample
+# of its rows as nodes. The density at each node still sums over every row.
 max_graph_nodes <- 4096L
 
-# In bandwidths. Two kernels that are closer have no dip between them.
+# Nodes within this many bandwidths are joined, since two kernels that close have no dip between.
 graph_radius <- 2
 
-# Chance gaps between a sample of nodes make false pairs, which more rows do not shorten. In normal,
-# lognormal, uniform and ring-shaped clouds they lived for up to 8 times one node's share of the
-# kernel's height. A band allows this many on each side.
+# When the nodes are a sample of the rows, chance gaps between them make false pairs, and more rows
+# do not shorten those. In normal, lognormal, uniform and ring-shaped clouds their lifetimes reached
+# 8 times one node's share of the kernel's height. A band allows this many shares on each side.
 gap_shares <- 6
 
-# Distances and fits square a density, so it must stay this many decades from a double's ends.
+# Distances and fits square a density, so it must lie within this many powers of ten of 1.
 max_density_decades <- 100
 
 needs_graph <- function(cloud) dim(cloud$points)[2L] > max_grid_columns
@@ -24,7 +24,7 @@ graph_diagrams <- function(clouds, bandwidth, spacing, limits, max_dimension, co
   planned_graph_diagrams(clouds, plan)
 }
 
-# `graph` and `filtration`, which C reads, and `about`, which results keep.
+# Returns the `graph` and `filtration`, which C reads, and `about`, which the results keep.
 plan_graph <- function(clouds, bandwidth, spacing, limits, max_dimension, complex, call) {
   first <- clouds[[1L]]
   filtration <- density_filtration(first, max_dimension, complex, call)
@@ -69,7 +69,7 @@ point_columns <- function(cloud, rows, prefix) {
   stats::setNames(table_columns(points), paste0(prefix, axis_names(cloud)))
 }
 
-# What a band's half-width must gain where only some rows are nodes.
+# The amount by which a band's half-width is raised when only some of the rows are nodes.
 gap_allowance <- function(cloud, plan) {
   if (cloud$sizes > max_graph_nodes) gap_shares * plan$graph$height / max_graph_nodes else 0
 }
@@ -82,7 +82,7 @@ graph_support <- function(cloud, plan, filtration = NULL) {
        seconds = 1e-10 * size[1L] * min(size[1L], max_graph_nodes) * (1 + size[2L] / 25))
 }
 
-# A bandwidth and two places for each of many columns would bury the pairs.
+# With many columns, the print leaves out most of the coordinates and abridges the bandwidths.
 #' @export
 print.pd_graph_diagram <- function(x, ...) {
   places <- grep("^(birth|death)_", names(x))

@@ -121,7 +121,8 @@
 #' * `statistic` and `null`: the observed joint loss and those of the assignments tried, summed over
 #'   the dimensions; and `exact`, a logical that says whether those were all. The default test
 #'   reports the loss with `q = 2`, but takes its p-value from `tests`.
-#' * `sizes`, the named counts of diagrams; `group`, a factor; the `distances`; and `q`.
+#' * `sizes`, the named counts of diagrams; `group`, a factor; the list of `diagrams` that were
+#'   used, unless a `dist` was given; their `distances`; and the number `q`.
 #' @seealso [print.pd_group_test()] and [plot.pd_group_test()].
 #' @references Anderson, M. J. (2001) A new method for non-parametric multivariate analysis of
 #'   variance. *Austral Ecology* 26, 32--46.
@@ -137,6 +138,7 @@
 #' test <- pd_group_test(diagrams, names(noise))
 #' test
 #' plot(test)
+#' plot(test, "means")
 #' tidy(test, "pairs")
 #'
 #' # The same diagrams, if they were two trials from each of twelve subjects.
@@ -169,6 +171,7 @@ pd_group_test <- function(diagrams, group, permutations = 999, ..., subject = NU
       layout[c("group", "unit", "design", "counts", "size_matched")],
       list(sizes = c(table(layout$group)), points = points, left_out = labels$left_out,
            covariates = unique(names(labels$covariates)), q = c(q, 2)[1L], curve = curve,
+           diagrams = measured$diagrams, essential = measured$metric$essential,
            distances = if (length(measured$distances) == 1L) measured$distances[[1L]] else
              measured$distances)
     )

@@ -40,3 +40,17 @@ test_that("autoplot() draws the curves with their levels, or the losses", {
   expect_equal(sum(ggplot2::layer_data(null, 1)$ymax), 6 * 999)
   expect_equal(ggplot2::layer_data(null, 2)$xintercept, test$tests$statistic)
 })
+
+test_that("both plots draw each group's mean diagram", {
+  test <- ring_test()
+  withr::local_pdf(NULL)
+  expect_identical(plot(test, "means"), test)
+  endless <- rep(list(bars(0, Inf), bars(c(0, 0), c(Inf, Inf))), 2)
+  expect_silent(plot(pd_group_test(endless, c(1, 1, 2, 2), essential = FALSE), "means"))
+  expect_refusal(plot(pd_group_test(stats::dist(1:4), c(1, 1, 2, 2)), "means"), "no diagrams")
+  skip_if_not_installed("ggplot2")
+  drawn <- ggplot2::layer_data(ggplot2::autoplot(test, "means"), 3)
+  thick <- pd_mean(test$diagrams[test$group == "thick"])
+  expect_equal(drawn[drawn$group == 3, c("x", "y")], data.frame(thick$death, thick$birth),
+               ignore_attr = TRUE)
+})
