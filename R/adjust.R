@@ -2,8 +2,8 @@
 # take those sets as strata, so labels are permuted only among like units.
 #
 # Covariates with few values are matched exactly. Within those cells, units are matched on a
-# balancing score (Rosenbaum and Rubin, 1983): the remaining covariates or the groups' propensity
-# scores, whichever have fewer dimensions. Units with equal covariates always share a set.
+# balancing score (Rosenbaum and Rubin, 1983): the remaining covariate if there is only one, and
+# otherwise the groups' propensity scores. Units with equal covariates always share a set.
 
 # Exact matching stops before the mean cell has fewer units than this, because smaller cells leave
 # too few close matches on the other covariates.
@@ -150,7 +150,7 @@ match_on_scores <- function(columns, free, group, cell) {
   columns <- take_rows(columns, sorted[starts])
   cell <- cell[sorted[starts]]
   count <- tabulate(pattern)
-  scores <- if (sum(free) < max(group)) columns[, free, drop = FALSE] else
+  scores <- if (sum(free) == 1L) columns[, free, drop = FALSE] else
     propensity_scores(columns, pattern, group, cell)
   cut_into_sets(scores, count, cell)[pattern]
 }

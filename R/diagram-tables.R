@@ -161,7 +161,7 @@ could_end_with_dimension <- function(first, second, third) {
   is_sublevel(third, first, second) && !is_sublevel(first, second, third)
 }
 
-# Two rows do not count as an index, since a component and a loop are the smallest diagram of two dimensions.
+# Two rows are not taken for an index, since they may be one component and one loop.
 counts_rows <- function(values) {
   length(values) > 2L && !anyDuplicated(values) && are_counts(values) && are_consecutive(values)
 }

@@ -143,28 +143,27 @@ holds_places <- function(feature, places) {
     squared_offsets(places, feature) <= binned_margin^2
 }
 
-# Adds the features of a `wider` bandwidth to those `kept` from finer ones. A wider feature
-# replaces a finer one of its kind that it holds, because its place is steadier.
-#
-# For a peak this is Lepski's method: the wider must reach the `floor` of the finer one's confidence
-# interval, or else it has blurred a narrow peak away. A wider feature is also dropped if it merges
-# several finer ones, or if it is a peak that fills a finer ring or void.
-add_wider_features <- function(kept, wider) {
-  at <- do.call(rbind, lapply(kept, `[[`, "at"))
-  dimension <- field_of(kept, "dimension")
-  finer <- kept
+# Adds the features of a `wider` bandwidth to the `finer` ones. A wider feature replaces a finer one
+# of its kind that it holds, because its place is steadier.
+add_wider_features <- function(finer, wider) {
+  kept <- finer
   for (feature in wider) {
-    held <- if (length(finer)) holds_places(feature, at)
-    same <- which(held & dimension == feature$dimension)
-    is_peak <- feature$dimension == 0L
-    if (length(same) > 1L || is_peak && any(held & dimension > 0L)) next
-    if (!length(same)) {
-      kept <- c(kept, list(feature))
-    } else if (!is_peak || feature$birth >= finer[[same]]$floor) {
-      feature$floor <- max(feature$floor, finer[[same]]$floor)
-      # Two wider features that stand for one finer feature are both listed.
-      kept[[if (identical(kept[[same]], finer[[same]])) same else length(kept) + 1L]] <- feature
-    }
+    held <- which(vapply(finer, function(other) holds_places(feature, t(other$at)), NA))
+    if (blurs_features(feature, finer[held])) next
+    same <- held[field_of(finer[held], "dimension") == feature$dimension]
+    feature$floor <- max(feature$floor, field_of(finer[same], "floor"))
+    # If two wider features hold one finer feature, the second is added to the list.
+    replaces <- length(same) && identical(kept[same], finer[same])
+    kept[[if (replaces) same else length(kept) + 1L]] <- feature
   }
   kept
+}
+
+# Whether a wider feature only blurs the finer ones that it has `held`. It does if it merges several
+# of its kind. A peak also does if it fills a ring or a void, or if it is below the `floor` of a
+# finer peak's confidence interval, which is the stopping rule of Lepski's method.
+blurs_features <- function(feature, held) {
+  same <- field_of(held, "dimension") == feature$dimension
+  sum(same) > 1L ||
+    feature$dimension == 0L && any(!same | feature$birth < field_of(held, "floor"))
 }

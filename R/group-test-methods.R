@@ -1,7 +1,7 @@
 #' Read the result of a group test
 #'
-#' The print states the design, the p-values in each dimension and the verdict, and then which groups
-#' differ and at which levels. In R Markdown it becomes text and a table.
+#' The print states the design, the p-values in each dimension and the verdict, and then which
+#' groups differ and at which levels. In R Markdown it becomes text and a table.
 #'
 #' @param x A `pd_group_test` from [pd_group_test()].
 #' @param level A number between 0 and 1: the level at which the verdict is stated.

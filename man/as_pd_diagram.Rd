@@ -38,7 +38,8 @@ Every function that takes a diagram calls this first, so it is rarely needed by 
    Ripser.py keep them, or in the dimensions that names such as \code{H1} give. Where a function takes a \tab  \cr
    list of diagrams, such a list is several diagrams: call \code{as_pd_diagram()} on it first. \tab  \cr
    Table with names \tab Columns \code{birth} and \code{death}, and perhaps \code{dimension} (or \code{dim}, \code{degree} or \cr
-   \code{homology_dimension}) and \code{essential}, in any order and letter case. \tab  \cr
+   \code{homology_dimension}) and \code{essential}, in any order and letter case. The dimension may be a \tab  \cr
+   factor or text, such as \code{"1"} (as in ggtda) or \code{"H1"}. \tab  \cr
    Table without names \tab Two columns are birth and death, and three are dimension, birth and \cr
    death. \tab  \cr
    CSV file from R or pandas \tab What \code{\link[=read.csv]{read.csv()}} returns. The saved row index is dropped. \cr
@@ -59,6 +60,10 @@ A table that could be read in two ways is an error too, and naming its columns \
 \item the last of three unnamed columns could as well be the dimension;
 \item no column is named as the dimension, but one holds text or repeated or small whole numbers.
 }
+
+A long table, in which a column says which sample each pair belongs to, is an error as well.
+\code{split(x, x$sample)} makes it a list of diagrams. Such a column is recognised by its name, by
+repeated text, or by numbers that come in unbroken runs.
 }
 \examples{
 as_pd_diagram(cbind(c(0, 0.2), c(Inf, 0.5)))

@@ -25,28 +25,36 @@ to draw one from that state.}
 }
 \value{
 The \code{pd_diagram} of \code{\link[=kde_diagram]{kde_diagram()}}, with a logical column \code{significant}. Its attribute
-\code{band} is a list with the \code{half_width} and the \code{level}. \code{\link[=plot.pd_diagram]{plot.pd_diagram()}} draws the band.
+\code{band} is a list of numbers: the \code{level}; the \code{root_width}, which is \eqn{w}; and the
+\code{half_width} of Fasy et al.'s band for the density itself, which does not decide significance.
+\code{\link[=plot.pd_diagram]{plot.pd_diagram()}} shades the pairs that may be noise.
 }
 \description{
-Computes a cloud's diagram with the bootstrap confidence band of Fasy et al. (2014), and marks
-the pairs that lie outside the band.
+Computes the diagram of a cloud's density with a bootstrap confidence band, and marks the pairs
+that are significant. For an image or another grid of values, use \code{\link[=pd_signal]{pd_signal()}}.
 }
 \details{
-The rows are resampled, and the band's half-width is the \code{level} quantile of the largest
-difference between a resample's density and the cloud's. With that confidence the estimate is
-within the half-width of its expectation everywhere, and so is its diagram, in bottleneck
-distance. A pair that lives longer than twice the half-width cannot then be noise. The statement
-is about the density \emph{smoothed at this bandwidth}, and it is cautious: a pair inside the band may
-well be real.
+A pair is significant if its lifetime exceeds the width of a confidence band for the square root
+of the density:
+\deqn{\sqrt{\mathrm{birth}} - \sqrt{\mathrm{death}} > w.}{sqrt(birth) - sqrt(death) > w.}
+The rows are resampled, and \eqn{w} is the \code{level} quantile of the range of the difference
+between a resample's root density and the cloud's. By the stability of diagrams, a longer pair
+belongs to a feature of the expected density. This is the method of Fasy et al. (2014), with the
+square root as a variance-stabilising transformation, so that a low feature is not judged by the
+noise of a high one. The features of \code{\link[=pd_compare]{pd_compare()}} follow the same rule at several bandwidths.
 
-Serially dependent rows are resampled in blocks, as in \code{\link[=pd_compare]{pd_compare()}}. The band is widened as
-Student's t widens a normal interval, which matters only when the rows or blocks are few. With
-fewer than four there is no band: \code{significant} is \code{NA}, and the print says why.
+The statement is about the density \emph{smoothed at this bandwidth}. It is cautious: a pair that is
+not significant may well be real.
 
-In more than three columns the density lives on the neighbour graph of \code{\link[=kde_diagram]{kde_diagram()}}, which the
-resamples share. The band then covers the error of the density at the graph's nodes. That of the
-graph itself is smaller up to 4,096 rows, and beyond them the band is widened by a fixed
-allowance for it. Each 16 resamples take about as long as the diagram.
+Serially dependent rows are resampled in blocks, as in \code{\link[=pd_compare]{pd_compare()}}. The band is widened by the
+ratio of Student's quantile to the normal one, which matters only when the rows or blocks are
+few. With fewer than four there is no band: \code{significant} is \code{NA}, and the print says why.
+
+In more than three columns the density is evaluated on the neighbour graph of \code{\link[=kde_diagram]{kde_diagram()}},
+and \strong{only peaks can be significant}. Chance gaps in the graph make long-lived loops, which no
+band for the density can rule out. To test for a ring, project the cloud on two or three columns.
+Beyond 4,096 rows the graph has only a sample of them as nodes, and each death is raised by a
+fixed allowance for that. Each 16 resamples take about as long as the diagram.
 }
 \examples{
 set.seed(1)

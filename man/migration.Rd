@@ -18,12 +18,17 @@ goes the other way, to TDA. phutil takes a \code{pd_diagram} as it is.
    \code{bottleneck(a, b, dimension = 1)} \tab \code{pd_distance(a, b, "bottleneck", dimension = 1)} \cr
    \code{wasserstein(a, b, p, dimension = 1)} \tab \code{pd_distance(a, b, p = p, dimension = 1)^p} \cr
    \code{bootstrapBand(X, kde, Grid, B, alpha, h = h)} \tab \code{kde_band(X, 1 - alpha, bandwidth = h)} \cr
-   \code{landscape(d, 1, 1:3, t)} \tab \code{pd_curves(d, "landscape", dimension = 1, levels = t)$value} \cr
+   \code{landscape(d, 1, 1:3, t)} \tab \code{xtabs(value ~ level + layer, curves)}, with \code{curves} as below \cr
    \code{plot(d, rotated = TRUE)} \tab \code{plot(d, type = "rotated")} \cr
    \code{plot(d, barcode = TRUE)} \tab \code{plot(d, type = "barcode")} \cr
    \code{plot(d, band = 2 * width)} \tab \code{plot(kde_band(X))} \cr
 }
 
+
+For the landscape, \code{curves <- pd_curves(d, "landscape", dimension = 1, levels = t)}. Its rows
+follow the filtration, so the levels of a superlevel diagram fall, and \code{\link[=xtabs]{xtabs()}} sorts them into
+rising order. \code{\link[=kde_band]{kde_band()}} marks pairs by a band for the root of the density; TDA's \code{width} is
+its \code{attr(, "band")$half_width}.
 
 TDA's distances default to dimension 1 and order 1, and ours to dimension 0 and order 2. Its
 \code{wasserstein()} takes no root. For several dimensions it gives one number, and we give one each.
@@ -53,7 +58,7 @@ their distance. To get it from phutil, pass it \code{as_pd_diagram(x)}.
 
 \section{Not here}{
 
-Rips and alpha filtrations, distance-to-measure, silhouettes and cluster trees. Make such
+Rips and alpha filtrations, distance-to-measure and cluster trees. Make such
 diagrams with TDA or ripserr, and compare them with \code{\link[=pd_distance]{pd_distance()}} and \code{\link[=pd_group_test]{pd_group_test()}}.
 }
 

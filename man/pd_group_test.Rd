@@ -11,9 +11,11 @@ pd_group_test(
   ...,
   subject = NULL,
   strata = NULL,
+  adjust = NULL,
+  block = NULL,
   curve = c("betti", "landscape"),
   p = 2,
-  q = 2,
+  q = NULL,
   seed = NULL
 )
 }
@@ -23,7 +25,7 @@ pd_group_test(
 
 \item{group}{A vector or factor with the group of each diagram. There must be two groups or more,
 each of at least two diagrams or subjects. Unused levels are dropped, and so are diagrams whose
-\code{group}, \code{subject} or \code{strata} is missing.}
+\code{group}, \code{subject}, \code{strata}, \code{block} or covariate is missing.}
 
 \item{permutations}{A whole number, at most a million: how many random assignments to try.}
 
@@ -35,9 +37,17 @@ different groups that share a name are taken to be one, measured in each.}
 
 \item{strata}{A vector or factor with the stratum of each diagram, such as its batch, or \code{NULL}.}
 
+\item{adjust}{A one-sided formula such as \code{~ age + sex}, whose variables are found in its
+environment; a data frame of covariates with a row for each diagram; or \code{NULL}.}
+
+\item{block}{A whole number of consecutive diagrams that are permuted together; a vector or
+factor with the block of each diagram; or \code{NULL}, to choose from the data. It cannot be given
+with \code{subject}. What vegan calls blocks are \code{strata} here.}
+
 \item{curve}{A string: \code{"betti"} or \code{"landscape"}, the curve that shows where the groups differ.}
 
-\item{q}{A positive number: the power of the distances in the loss.}
+\item{q}{\code{NULL} for the default test, or a positive number for Robinson and Turner's test with
+that power of the distances.}
 
 \item{seed}{A whole number, which fixes the result and leaves the random state as it was, or
 \code{NULL} to follow \code{\link[=set.seed]{set.seed()}}.}
@@ -46,8 +56,10 @@ different groups that share a name are taken to be one, measured in each.}
 An object of class \code{pd_group_test}, which is a list with these elements among others.
 \itemize{
 \item \code{p.value}: a number. If it is \code{NA}, the string \code{reason} says why.
-\item \code{dimensions}: a data frame with a row for each \code{dimension}: its \code{loss}, the \code{null.median} of
-that, and its raw \code{p.value} and \code{p.adjusted}.
+\item \code{dimensions}: a data frame with a row for each \code{dimension}: its joint \code{loss}, the \code{null.median}
+of that loss, and the dimension's raw \code{p.value} and \code{p.adjusted}.
+\item \code{tests}: a data frame with a row for each \code{dimension} and each \code{test} that was combined: its
+\code{statistic}, the \code{null.median} of that, and its raw \code{p.value}.
 \item \code{pairs}: with three groups or more, a data frame with the groups \code{first} and \code{second} and their
 \code{p.adjusted}, which is \code{NA} if no label can move between them.
 \item \code{curves}: a data frame of each \code{group}'s \code{mean} curve by \code{dimension} and \code{level}. It has the
@@ -56,59 +68,102 @@ none.
 \item \code{levels}: a data frame with a row for each stretch of levels, \code{from} one \code{to} another, at which
 the curves differ at the 5\% level: its \code{dimension}, the \code{group} that stands out most, whether
 its curve is \code{higher} than the rest's (logical), and the smallest \code{p.adjusted}.
-\item \code{statistic} and \code{null}: the observed loss and those of the assignments tried, summed over the
-dimensions; and \code{exact}, a logical that says whether those were all.
-\item \code{sizes}, the named counts of diagrams; \code{group}, a factor; the \code{distances}; and \code{q}.
+\item \code{statistic} and \code{null}: the observed joint loss and those of the assignments tried, summed over
+the dimensions; and \code{exact}, a logical that says whether those were all. The default test
+reports the loss with \code{q = 2}, but takes its p-value from \code{tests}.
+\item \code{sizes}, the named counts of diagrams; \code{group}, a factor; the list of \code{diagrams} that were
+used, unless a \code{dist} was given; their \code{distances}; and the number \code{q}.
 }
 }
 \description{
-Robinson and Turner's permutation test, for independent diagrams, repeated measures and strata.
-The hypothesis is that a diagram's distribution does not depend on its group. It is rejected if
-diagrams of one group are closer together than they are when the groups are assigned at random.
-The result also says in which homology dimensions, between which groups and at which levels the
-diagrams differ. To compare point clouds themselves, use \code{\link[=pd_compare]{pd_compare()}}.
+A permutation test of the hypothesis that a diagram's distribution does not depend on its group.
+It detects differences in location and in dispersion, in groups of any sizes, and allows for
+repeated measures, strata, covariates and serial dependence. The result also says in which
+homology dimensions, between which groups and at which levels the diagrams differ. To compare
+point clouds themselves, use \code{\link[=pd_compare]{pd_compare()}}.
 }
 \details{
-The statistic is the joint loss
-\deqn{\sum_g \frac{1}{2 n_g (n_g - 1)} \sum_{i, j \in g} d(X_i, X_j)^q,}{
-sum over groups g of sum(d(i, j)^q for i, j in g) / (2 n_g (n_g - 1)),}
-where group \eqn{g} has \eqn{n_g} diagrams. Each \code{dimension} has its own loss and p-value. They
-are joined by the sum of their evidence, so one with small distances counts as much as any other,
-and the overall p-value can be below each adjusted one.
+Let group \eqn{g} have \eqn{n_g} of the \eqn{n} diagrams, and let
+\deqn{L_g(q) = \frac{1}{2 n_g (n_g - 1)} \sum_{i, j \in g} d(X_i, X_j)^q.}{
+L_g(q) = sum(d(i, j)^q for i, j in g) / (2 n_g (n_g - 1)).}
+By default three statistics are computed in each \code{dimension}.
+\itemize{
+\item \strong{PERMANOVA} is Anderson's (2001) pseudo-F ratio, as in \code{vegan::adonis2()}. Its sum of squares
+within the groups is \eqn{\sum_g (n_g - 1) L_g(2)}{sum((n_g - 1) L_g(2))}.
+\item \strong{Energy} is the same ratio with \eqn{L_g(1)}, which is the DISCO statistic of Rizzo and
+Székely (2010). For two groups it gives the test of \code{energy::eqdist.etest()}.
+\item \strong{Dispersion} is Bartlett's statistic with \eqn{L_g(1)} in place of each group's variance.
+}
+
+They are combined by a weighted harmonic mean of their p-values, with weights 0.4, 0.4 and 0.2,
+which is itself referred to the permutations. Each statistic tests the whole hypothesis, so a
+small p-value of one of them suggests, but does not prove, that kind of difference.
+
+If \code{q} is given, the test is instead Robinson and Turner's, which rejects when the joint loss
+\eqn{\sum_g L_g(q)}{sum(L_g(q))} is small. That test has little or no power when a small group is
+more varied than a large one.
+
+The dimensions are combined by a harmonic mean of p-values too. A dimension with small distances
+therefore counts as much as any other, and the overall p-value can be below each adjusted one.
 
 If the design allows at most \code{permutations + 1} assignments, every one is tried and the p-value
-is exact. Otherwise it is \code{(1 + b) / (1 + permutations)}, where \code{b} random assignments spoke at
-least as strongly against the hypothesis as the observed one. It is never 0. Losses that agree to
-ten digits count as equal.
+is exact. Otherwise it is \code{(1 + b) / (1 + permutations)}, where \code{b} random assignments were at
+least as extreme as the observed one. It is never 0. Statistics that agree to ten digits count as
+equal.
 }
 \section{Subjects and strata}{
 
-Diagrams must be independent unless \code{subject} says which belong together. A subject within one
-group moves whole. One that spans groups is paired, and its labels move within it. The loss then
-runs over subjects, with the mean of \eqn{d^q} between the diagrams of two of them, so each
-counts once however many diagrams it has. A subject with few is noisier, though. If a group's
-subjects have so few that this would raise false alarms, which takes unequal groups or more than
-two, only the first few diagrams of every subject are used, and the print says how many.
+\code{subject} says which diagrams belong together. A subject within one group is permuted as a whole.
+A subject that spans groups is taken as paired, and its labels are permuted within it. The
+statistics then use the mean of \eqn{d^q} between the diagrams of two subjects, so each subject
+counts once however many diagrams it has.
 
-With \code{strata}, labels move only within each stratum. The differences between strata, and between
-paired subjects, are taken out of the distances before the loss is computed.
+A subject with few diagrams has a noisier mean. That can raise false alarms when such subjects
+fill a small group. In that case only the first few diagrams of every subject are used, and the
+print says how many.
+
+With \code{strata}, labels are permuted within each stratum. The differences between strata, and
+between paired subjects, are removed from the distances before the statistics are computed.
+}
+
+\section{Covariates}{
+
+With \code{adjust}, the hypothesis is that the groups do not differ among diagrams with the same
+covariates. The diagrams (or subjects, or blocks) are put in small matched sets, which serve as
+strata. Covariates with few values are matched exactly. A single other covariate is matched
+directly, and several are matched on a propensity score from a logistic regression on splines.
+The test is approximate, because the members of a set are only nearly alike. It is an error if
+the groups do not overlap in their covariates.
+}
+
+\section{Diagrams in a series}{
+
+Diagrams of overlapping windows of one series, or of successive frames of a film, are not
+independent. \code{block} keeps runs of consecutive diagrams together, and each run is then treated as
+a subject. A block should be several times as long as the dependence lasts. No block spans groups
+or strata.
+
+If neither \code{block} nor \code{subject} is given, the order of each group's diagrams is checked for
+serial dependence, as \code{\link[=pd_compare]{pd_compare()}} checks rows. If it is found, blocks are chosen from the
+data, and \code{p.value} is \code{NA} if they are too few. \code{block = 1} declares the diagrams independent.
+The check often misses dependence in a few dozen diagrams, so give \code{block} where you know of it.
 }
 
 \section{Clouds of unequal size}{
 
 A smaller cloud has a rougher density, and so another diagram, even from the same distribution.
 Diagrams from \code{\link[=kde_diagram]{kde_diagram()}} know the size of their cloud. If the sizes go with the groups (at
-the 10\% level, in a test of the sizes themselves), labels move only among clouds of like size, in
-as few classes as remove that link. If that leaves fewer than 20 assignments, size and group
-cannot be told apart: \code{p.value} is \code{NA}, and \code{reason} says what to do. Other diagrams, and a
-\code{dist}, have no sizes and are tested as they are.
+the 10\% level, in a test of the sizes themselves), the clouds are stratified by size, in as few
+classes as remove that association. If that leaves fewer than 20 assignments, size and group are
+confounded: \code{p.value} is \code{NA}, and \code{reason} says what to do. Other diagrams, and a \code{dist}, have
+no sizes and are tested as they are.
 }
 
 \section{Where the groups differ}{
 
 Each diagram's Betti curve, or the first layer of its landscape (see \code{\link[=pd_curves]{pd_curves()}}), is evaluated
-at 100 levels in each dimension. At each level, each group's mean is set against the rest's, and
-judged by the largest such difference that a permutation gives at any level in any dimension.
+at 100 levels in each dimension. At each level, each group's mean is compared with that of the
+rest. The p-values are adjusted over all levels and dimensions by the max-T method.
 With three groups or more, each pair of groups is also tested on its own diagrams. The p-values
 of the dimensions, of the levels and of the pairs each hold a family-wise error rate, and none is
 smaller than the overall one.
@@ -121,12 +176,22 @@ diagrams <- kde_diagram(lapply(noise, function(sd) sample_circles(200, noise = s
 test <- pd_group_test(diagrams, names(noise))
 test
 plot(test)
+plot(test, "means")
 tidy(test, "pairs")
 
 # The same diagrams, if they were two trials from each of twelve subjects.
 pd_group_test(diagrams, names(noise), subject = rep(1:12, each = 2), dimension = 1)
+
+# Robinson and Turner's test.
+pd_group_test(diagrams, names(noise), q = 2)$p.value
 }
 \references{
+Anderson, M. J. (2001) A new method for non-parametric multivariate analysis of
+variance. \emph{Austral Ecology} 26, 32--46.
+
+Rizzo, M. L. and Székely, G. J. (2010) DISCO analysis: a nonparametric extension of analysis of
+variance. \emph{Annals of Applied Statistics} 4, 1034--1055.
+
 Robinson and Turner, as cited in Agami (2020), \doi{10.48550/arXiv.2003.01352}.
 }
 \seealso{

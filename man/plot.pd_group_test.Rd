@@ -19,7 +19,8 @@ autoplot.pd_group_test(
 \arguments{
 \item{x, object}{A \code{pd_group_test} from \code{\link[=pd_group_test]{pd_group_test()}}.}
 
-\item{type}{A string: \code{"curves"} or \code{"null"}. \code{NULL} gives the curves if the test has them.}
+\item{type}{A string: \code{"curves"}, \code{"null"} or \code{"means"}. \code{NULL} gives the curves if the test has
+them.}
 
 \item{level}{A number between 0 and 1: the family-wise error rate of the shading.}
 
@@ -27,8 +28,8 @@ autoplot.pd_group_test(
 
 \item{main}{A string: the title above all the panels. \code{NULL} gives the p-value.}
 
-\item{col}{A vector of colours, which is recycled, or \code{NULL}: for the groups' curves, or for the
-histogram and the observed loss.}
+\item{col}{A vector of colours, which is recycled, or \code{NULL}: for the groups, or for the
+histogram and the observed statistic.}
 }
 \value{
 \code{plot()} returns \code{x}, invisibly. \code{\link[ggplot2:autoplot]{ggplot2::autoplot()}} returns a ggplot.
@@ -36,8 +37,14 @@ histogram and the observed loss.}
 \description{
 Draws a panel for each homology dimension. By default it holds each group's mean curve, with the
 levels at which the groups differ shaded. Where they do not differ at all, the chance of any
-shading is at most \code{level}. With \code{type = "null"} it holds the observed loss among those of the
-other assignments, which is all that a test of a \code{dist} can show.
+shading is at most \code{level}. With \code{type = "null"} there is a panel for each statistic too,
+with its observed value and its permutation distribution. That is all that a test of a \code{dist} can
+show.
+}
+\details{
+With \code{type = "means"} each panel holds each group's mean diagram, from \code{\link[=pd_mean]{pd_mean()}}. A point's
+area follows the share of the group's diagrams that have it. Infinite pairs are left out. The
+means are descriptive: every diagram counts once, whatever the subjects, strata or covariates.
 }
 \examples{
 set.seed(1)
@@ -46,4 +53,5 @@ diagrams <- kde_diagram(lapply(noise, function(sd) sample_circles(200, noise = s
 test <- pd_group_test(diagrams, names(noise))
 plot(test, main = "Two kinds of ring", col = c("firebrick", "navy"))
 plot(test, "null")
+plot(test, "means")
 }

@@ -13,7 +13,11 @@
 
 \method{glance}{pd_group_test}(x, ...)
 
-\method{tidy}{pd_group_test}(x, table = c("groups", "dimensions", "pairs", "levels", "curves"), ...)
+\method{tidy}{pd_group_test}(
+  x,
+  table = c("groups", "dimensions", "pairs", "levels", "curves", "tests"),
+  ...
+)
 }
 \arguments{
 \item{x}{A \code{pd_group_test} from \code{\link[=pd_group_test]{pd_group_test()}}.}
@@ -22,24 +26,24 @@
 
 \item{row.names, optional, ...}{Not used.}
 
-\item{table}{A string that names a table: \code{"groups"}, \code{"dimensions"}, \code{"pairs"}, \code{"levels"} or
-\code{"curves"}.}
+\item{table}{A string that names a table: \code{"groups"}, \code{"dimensions"}, \code{"tests"}, \code{"pairs"},
+\code{"levels"} or \code{"curves"}.}
 }
 \value{
 \code{print()} returns \code{x} invisibly.
 
 \code{tidy()} returns a data frame. By default it has a row for each \code{group}: its \code{size} in diagrams,
-its share \code{loss} of the statistic, and the mean distances \code{within} it and \code{between} it and the
+its part of the joint \code{loss}, and the mean distances \code{within} it and \code{between} it and the
 others, in which a subject counts once. \code{\link[=pd_group_test]{pd_group_test()}} describes the other tables; one that
 the test lacks has no rows.
 
-\code{as.data.frame()} and \code{glance()} return a data frame of one row: the \code{statistic} and \code{p.value},
-whether that is \code{exact}, the counts of \code{assignments}, \code{groups} and diagrams (\code{nobs}), and the
-\code{distance} as text.
+\code{as.data.frame()} and \code{glance()} return a data frame of one row: the joint loss as \code{statistic},
+the \code{p.value}, whether that is \code{exact}, the counts of \code{assignments}, \code{groups} and diagrams
+(\code{nobs}), and the \code{distance} as text.
 }
 \description{
-The print states the design, the loss in each dimension and the verdict, and then which groups
-differ and at which levels. In R Markdown it becomes text and a table.
+The print states the design, the p-values in each dimension and the verdict, and then which
+groups differ and at which levels. In R Markdown it becomes text and a table.
 }
 \examples{
 test <- pd_group_test(dist(iris[1:4]), iris$Species, seed = 1)

@@ -17,8 +17,8 @@ test_that("even rings have no peaks, at any size and with any noise", {
     expect_identical(c(found$kind), c("ring", "ring"))
     expect_lt(max(abs(found$at)), 0.2)
   }
-  twins <- features_of(rbind(sample_circles(500, noise = 0.1), sample_circles(500, noise = 0.1) + 9),
-                       sample_circles(500, noise = 0.1))
+  ring <- function() sample_circles(500, noise = 0.1)
+  twins <- features_of(rbind(ring(), ring() + 9), ring())
   expect_setequal(described(twins), c("1 ring shared", "1 ring own", "2 ring shared"))
 })
 
