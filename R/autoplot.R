@@ -15,13 +15,14 @@ autoplot.pd_diagram <- function(object, # nolint: object_name_linter.
   type <- check_choice(type, c("diagram", "rotated", "barcode"))
   check_dots(list(...))
   band <- noise_band(object)
+  diagram$pale <- band$pale
   if (type == "barcode") diagram <- barcode_order(diagram)
   key <- dimension_key(diagram$dimension, is_density_diagram(object))
   pairs <- data.frame(birth = diagram$birth, death = diagram$death, midpoint = midpoints(diagram),
-                      lifetime = lifetimes(diagram), feature = key$feature)
+                      lifetime = lifetimes(diagram), feature = key$feature, pale = diagram$pale)
   layers <- switch(type, diagram = diagram_layers, rotated = rotated_layers,
                    barcode = barcode_layers)
-  ggplot2::ggplot(pairs) + layers(pairs, band$height, attr(diagram, "superlevel")) + key$scales +
+  ggplot2::ggplot(pairs) + layers(pairs, band$edge, attr(diagram, "superlevel")) + key$scales +
     ggplot2::labs(caption = if (length(band$level)) {
       sprintf("%s may be noise (%s%% band).",
               if (type == "barcode") "Pale bars" else "Shaded pairs", 100 * band$level)
@@ -42,31 +43,35 @@ pair_points <- function(x, y) {
                                    shape = .data$feature), size = 2, stroke = 0.8)
 }
 
-diagram_layers <- function(pairs, noise, superlevel) {
+diagram_layers <- function(pairs, edge, superlevel) {
   axes <- diagram_axes(superlevel)
   span <- finite_range(c(pairs$birth, pairs$death))
-  beyond <- span + c(-1, 1) * diff(span)
   list(
-    if (noise > 0) {
-      ggplot2::annotate("ribbon", beyond, ymin = beyond, ymax = beyond + noise, fill = band_shade)
+    if (!is.null(edge)) {
+      ggplot2::annotate("ribbon", edge$death, ymin = edge$death, ymax = edge$birth,
+                        fill = band_shade)
     },
     ggplot2::geom_abline(colour = "grey50"), pair_points(tolower(axes[1]), tolower(axes[2])),
     ggplot2::coord_cartesian(span, span), ggplot2::labs(x = axes[1], y = axes[2])
   )
 }
 
-rotated_layers <- function(pairs, noise, superlevel) {
+rotated_layers <- function(pairs, edge, superlevel) {
   list(
-    ggplot2::annotate("rect", xmin = -Inf, xmax = Inf, ymin = 0, ymax = noise, fill = band_shade),
+    if (!is.null(edge)) {
+      shown <- midpoints(edge) <= max(pairs$birth, edge$birth[1L])
+      ggplot2::annotate("ribbon", c(0, midpoints(edge)[shown]), ymin = 0,
+                        ymax = c(0, lifetimes(edge)[shown]), fill = band_shade)
+    },
     ggplot2::geom_hline(yintercept = 0, colour = "grey50"), pair_points("midpoint", "lifetime"),
     ggplot2::labs(x = "Midpoint", y = "Lifetime")
   )
 }
 
-barcode_layers <- function(pairs, noise, superlevel) {
+barcode_layers <- function(pairs, edge, superlevel) {
   bars <- ggplot2::aes(.data$birth, seq_along(.data$birth), xend = .data$death,
                        yend = seq_along(.data$birth), colour = .data$feature,
-                       alpha = ifelse(.data$lifetime > noise, 1, pale_bar))
+                       alpha = ifelse(.data$pale, pale_bar, 1))
   list(ggplot2::geom_segment(bars), ggplot2::scale_alpha_identity(),
        ggplot2::scale_y_continuous(NULL, breaks = NULL), ggplot2::labs(x = "Level"))
 }

@@ -1,54 +1,88 @@
-# The tables of a comparison's summary, as text.
+# The tables of a comparison's summary.
 
 summary_titles <- c(
-  aspects = "How they differ:", pairs = "Pairs of groups:", columns = "Columns:",
-  regions = "Regions where a group has more than the rest:",
-  features = "Significant peaks, rings and voids:",
-  statistics = "Statistics that the p-value joins, each at its most telling scale:"
+  aspects = "How they differ:", pairs = "Pairs of groups:",
+  columns = "Columns, with the group that is higher than the rest, and a 95% interval:",
+  groups = "Each group's own figures:", regions = "Regions where a group has more than the rest:",
+  features = "Significant peaks, rings and voids:", statistics = "Statistics that the p-value joins:"
 )
 
-most_summary_rows <- 10L
+# A summary prints this many of the columns.
+most_summary_columns <- 10L
 
 effect_units <- c("standard deviations apart", "times as wide", "of the highest peak")
+
+# The weighted `mean` and `sd` of some of a group's columns, and the `correlation` of the first two.
+# With equal weights they are those of mean(), sd() and cor().
+group_moments <- function(x, group, columns, points = x$points[[group]][, columns, drop = FALSE]) {
+  weights <- x$scene$weights[[group]]
+  weights <- if (is.null(weights)) rep(1, nrow(points)) else weights / max(weights)
+  cloud <- list(points = points, ranges = .Call(C_column_ranges, points))
+  values <- unit_range(cloud)
+  mean <- column_means(values, weights)
+  values <- less_columns(values, mean)
+  squares <- column_means(values^2, weights)
+  list(mean = cloud$ranges[1L, ] + mean * column_spans(cloud),
+       sd = sqrt(squares / (1 - sum(weights^2) / sum(weights)^2)) * column_spans(cloud),
+       correlation = if (ncol(values) == 2L) column_means(cbind(values[, 1L] * values[, 2L]), weights) / sqrt(prod(squares)))
+}
+
+# A row for each group and column, or each level of a factor, whose mean is its share.
+group_table <- function(x) {
+  levels <- lapply(x$categories, function(category) {
+    if (is.null(category)) NA_character_ else if (is.logical(category)) "TRUE" else levels(category)
+  })
+  column <- rep.int(seq_along(levels), lengths(levels))
+  code <- sequence(lengths(levels))
+  level <- unlist(levels)
+  rows <- lapply(seq_along(x$points), function(g) {
+    points <- x$points[[g]][, column, drop = FALSE]
+    for (j in which(!is.na(level))) points[, j] <- points[, j] == code[j]
+    moments <- group_moments(x, g, points = points)
+    data.frame(column = data_names(x)[column], level = level, group = names(x$points)[g], n = nrow(points),
+               mean = moments$mean, sd = replace(moments$sd, !is.na(level) | nrow(points) == 1L, NA))
+  })
+  `row.names<-`(do.call(rbind, rows)[order(rep(seq_along(column), length(rows))), ], NULL)
+}
 
 # Data frames of text, named by their titles.
 summary_tables <- function(x) {
   tables <- x[intersect(names(summary_titles), names(x))]
-  tables$aspects <- if (!all(is.na(x$aspects$effect))) {
-    cbind(x$aspects[1:2], unit = effect_units, x$aspects[3L])
-  }
+  tables$aspects <- if (!all(is.na(x$aspects$effect))) cbind(x$aspects[1:2], unit = effect_units, x$aspects[-(1:2)])
   tables$statistics <- statistics_text(strongest_statistics(x$statistics))
-  tables$columns <- utils::head(tables$columns, most_summary_rows)
+  tables$columns <- utils::head(tables$columns, most_summary_columns)
+  shown <- utils::head(unique(c(tables$columns$column, tables$groups$column)), most_summary_columns)
+  tables$groups <- tables$groups[tables$groups$column %in% shown, ]
+  if (!is.null(tables$regions$rule)) tables$regions <- tables$regions[!startsWith(names(tables$regions), "at_")]
   stats::setNames(lapply(tables, table_text), summary_titles[names(tables)])
 }
 
-# A place in many columns shows the first of them.
+# A place in many columns shows the first of them, and a column of text that is all NA is left out.
 table_text <- function(table) {
   places <- which(startsWith(names(table), "at_"))
-  table <- table[setdiff(seq_along(table), places[-seq_len(most_listed[["columns"]])])]
+  empty <- which(vapply(table, function(column) is.character(column) && all(is.na(column)), NA))
+  table <- table[setdiff(seq_along(table), c(empty, places[-seq_len(max_grid_columns + 1L)]))]
   table[] <- Map(function(column, name) {
-    if (!is.double(column)) {
-      return(as_text(column))
-    }
-    if (startsWith(name, "at_")) telling_format(column, 3) else short_numbers(column)
+    text <- if (name %in% c("group", "first", "second", "level")) label_text(column) else
+      if (!is.double(column)) as_text(column) else
+        if (startsWith(name, "at_")) telling_format(column, 3) else short_numbers(column, if (name == "mean") 5 else 3)
+    replace(text, is.na(column), "")
   }, table, names(table))
   stats::setNames(table, as_text(names(table)))
 }
 
-# The strongest row of each statistic, of all its scales and views.
+# Release 0.2 took each statistic at several scales, of which this keeps the strongest.
 strongest_statistics <- function(rows) {
   strongest <- order(rows$p.adjusted, -rows$value / rows$null.high)
   rows[sort(strongest[!duplicated(rows[strongest, c("statistic", "dimension")])]), ]
 }
 
 statistics_text <- function(rows) {
-  blank <- function(values, text = short_numbers(values)) ifelse(is.na(values), "", text)
   data.frame(
     statistic = format(statistic_labels(rows)),
     value = ifelse(is.na(rows$value), "no fit", short_numbers(rows$value)),
-    `null range (90%)` = blank(rows$null.low, paste(short_numbers(rows$null.low), "to",
-                                                    short_numbers(rows$null.high))),
-    p.value = blank(rows$p.value), p.adjusted = blank(rows$p.adjusted), check.names = FALSE
+    `null range (90%)` = ifelse(is.na(rows$null.low), "", paste(short_numbers(rows$null.low), "to", short_numbers(rows$null.high))),
+    p.value = rows$p.value, p.adjusted = rows$p.adjusted, check.names = FALSE
   )
 }
 
@@ -57,9 +91,5 @@ statistic_labels <- function(rows) {
   label <- ifelse(theta, paste("RST", rows$statistic), gsub("_", " ", rows$statistic))
   of <- !theta & !is.na(rows$dimension)
   label[of] <- paste0(label[of], ", ", feature_kinds[rows$dimension[of] + 1L], "s")
-  counted <- startsWith(rows$statistic, "density") & !is.na(c(rows$scale, NA)[seq_along(label)])
-  label[counted] <- paste0(label[counted], ", ", with_commas(rows$scale[counted]), " rows")
-  apart <- which(rows$view != "all")
-  label[apart] <- paste0(label[apart], " (", as_text(rows$view[apart]), ")")
   label
 }

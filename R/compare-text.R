@@ -1,53 +1,66 @@
-# The sentences of a comparison's print. Each function gives none or more.
+# The sentences of a comparison's print about whether and how the groups differ, and where. Each
+# function gives none or more. compare-notes.R has those about the data and the design.
 
 # Beyond these counts the print points to a table.
-most_listed <- c(features = 3L, regions = 3L, pairs = 6L, columns = 4L)
-
-# A ratio of spreads beyond this means that one group has none, which no number says well.
-widest_told_ratio <- 1e4
+most_listed <- c(features = 3L, regions = 4L, pairs = 6L, columns = 3L)
 
 comparison_text <- function(x, level) {
   x <- upgrade_comparison(x)
   differ <- isTRUE(x$p.value <= level)
   list(
     heading = comparison_heading(x), verdict = comparison_verdict(x, level),
-    how = c(effect_sentence(x, differ),
-            if (differ) c(aspect_sentences(x, level), column_sentence(x, level))),
-    where = if (differ) {
-      c(pair_sentence(x, level), feature_sentences(x, level), region_sentences(x, level))
+    lead = c(if (differ) effect_sentence(x), caution_sentences(x, level)),
+    findings = if (differ) {
+      c(pair_sentence(x, level), column_sentences(x, level), feature_sentences(x, level))
+    } else {
+      equivalence_sentences(x)
     },
-    notes = c(method_sentence(x), order_sentences(x, level), data_sentences(x))
+    regions = if (differ || is.na(x$p.value)) region_sentences(x, level),
+    notes = c(method_sentence(x), data_sentences(x))
   )
 }
 
-group_label <- function(x, group) as_text(x$labels[match(group, names(x$points))])
+group_label <- function(x, group) label_text(x$labels)[match(group, names(x$points))]
 
 rest_label <- function(x, group) {
   if (length(x$labels) > 2L) rep("the others", length(group)) else
-    as_text(x$labels[3L - match(group, names(x$points))])
+    label_text(x$labels)[3L - match(group, names(x$points))]
 }
 
-# To two digits, or as many as tell it from a share that is `gap` away.
-percent <- function(share, gap) {
+# To two digits, or as many as tell it from 100% and from a share that is `gap` away.
+percent <- function(share, gap = 1) {
   places <- ifelse(share > 0 & share < 0.095, -1 - floor(log10(share)), 0)
-  places <- pmax.int(places, ceiling(-log10(100 * gap)))
-  paste0(short_numbers(round(10^(2 + places) * share) / 10^places, share_digits), "%")
+  gap <- pmin.int(abs(gap), ifelse(share < 1, 2 * (1 - share), 1))
+  places <- pmax.int(places, ifelse(gap > 0, ceiling(-log10(100 * gap)), 0))
+  paste0(short_numbers(round(10^(2 + places) * share) / 10^places, 12), "%")
 }
 
 p_text <- function(p) paste("p =", short_numbers(p, 2))
 
+# With more digits where two would put it on the wrong side of the level.
+level_p_text <- function(p, level) {
+  if ((signif(p, 2) <= level) == (p <= level)) p_text(p) else paste("p =", short_numbers(p, 4))
+}
+
 comparison_heading <- function(x) {
-  sizes <- paste0(as_text(x$labels), " (", count_of(x$estimate$n, "row"), ")")
+  sizes <- paste0(label_text(x$labels), " (", count_of(x$estimate$n, "row"), ")")
   paste0("Comparison of ", and_list(sizes, most = 6L), ".")
 }
 
 comparison_verdict <- function(x, level) {
+  independent <- x$p.independent
   if (is.na(x$p.value)) {
-    return(paste("No test is possible.", x$reason))
+    return(paste(c("No test is possible.", x$reason,
+                   if (isTRUE(independent >= 0)) sprintf("That gives %s.", level_p_text(independent, level))),
+                 collapse = " "))
   }
   p <- level_p_text(x$p.value, level)
-  aspects <- differing_aspects(x, level)
-  if (x$p.value <= level) {
+  aspects <- x$aspects$aspect[which(x$aspects$p.value <= level)]
+  if (isTRUE((independent <= level) != (x$p.value <= level))) {
+    sprintf(paste("The verdict depends on the order of the rows: %s if they are a series, as they",
+                  "seem to be, and %s if they are independent, which `block = 1` declares."),
+            p, level_p_text(independent, level))
+  } else if (x$p.value <= level) {
     sprintf("They differ (%s)%s.", p, if (length(aspects)) paste(", in", and_list(aspects)) else "")
   } else if (1 / (nrow(x$null) + 1) > level) {
     splits <- if (x$exact) "ways to split the data" else "permutations"
@@ -58,62 +71,16 @@ comparison_verdict <- function(x, level) {
   }
 }
 
-# With more digits where two would put it on the wrong side of the level.
-level_p_text <- function(p, level) {
-  if ((signif(p, 2) <= level) == (p <= level)) p_text(p) else paste("p =", short_numbers(p, 4))
-}
-
-effect_sentence <- function(x, differ) {
-  share <- lapply(x$effect, function(value) paste0(round(100 * value), "%"))
-  aim <- if (length(x$labels) > 2L) "a group's mass would have to move to match the others" else
-    "the mass would have to move to make them alike"
-  if (is.na(x$effect$estimate) || !differ) {
-    NULL
-  } else if (x$effect$estimate < 0.005) {
-    sprintf("Under 1%% of %s (95%% interval up to %s).", aim, share$conf.high)
-  } else {
-    sprintf("About %s of %s (95%% interval %s to %s).", share$estimate, aim, share$conf.low,
-            share$conf.high)
-  }
-}
-
-aspect_sentences <- function(x, level) {
-  effect <- stats::setNames(x$aspects$effect, x$aspects$aspect)
-  found <- differing_aspects(x, level)
-  if (!length(found)) {
-    return(if (!all(is.na(x$aspects$p.value))) "No one aspect of the difference stands out.")
-  }
-  many <- length(x$labels) > 2L
-  c(if ("position" %in% found) position_sentence(effect[["position"]], many),
-    if ("spread" %in% found) spread_sentence(effect[["spread"]], many, ncol(x$points[[1L]])))
-}
-
-differing_aspects <- function(x, level) x$aspects$aspect[which(x$aspects$p.value <= level)]
-
-position_sentence <- function(distance, many) {
-  if (is.finite(distance)) {
-    sprintf("Their centres are %s%s apart.", if (many) "up to " else "",
-            count_of(signif(distance, 2), "standard deviation"))
-  }
-}
-
-spread_sentence <- function(ratio, many, columns) {
-  if (ratio < widest_told_ratio) {
-    sprintf("One is %s%s times as wide as %s%s.", if (many) "up to " else "",
-            short_numbers(ratio, if (ratio < 1.2) 3 else 2), if (many) "another" else "the other",
-            if (columns > 1L) " in some direction" else "")
-  }
-}
-
-column_sentence <- function(x, level) {
-  found <- as_text(x$columns$column[which(x$columns$p.adjusted <= level)])
-  count <- ncol(x$points[[1L]])
-  if (!length(found) || (length(found) == count && count <= max_grid_columns)) {
-    NULL
-  } else if (length(found) == count) {
-    sprintf("All %s differ, most of all %s.", count_of(count, "column"), and_list(found[1:2]))
-  } else {
-    sprintf("The difference shows in %s.", and_list(found, most = most_listed[["columns"]]))
+# The bound is rounded down, so that it stays true.
+effect_sentence <- function(x) {
+  if (isTRUE(x$effect$conf.low >= 0.01)) {
+    aim <- if (length(x$labels) > 2L) {
+      "a group's mass, on average, would have to move to match the others"
+    } else {
+      "the mass would have to move to make them alike"
+    }
+    sprintf("With 95%% confidence, at least %d%% of %s; the estimate is %d%%.",
+            floor(100 * x$effect$conf.low), aim, round(100 * x$effect$estimate))
   }
 }
 
@@ -123,130 +90,177 @@ pair_sentence <- function(x, level) {
   }
   found <- x$pairs[which(x$pairs$p.adjusted <= level), ]
   if (nrow(found) == nrow(x$pairs)) {
-    sprintf("Every pair of groups differs (p %s %s).",
-            if (length(unique(found$p.adjusted)) > 1L) "<=" else "=",
-            short_numbers(max(found$p.adjusted), 2))
+    most <- max(found$p.adjusted)
+    sprintf("Every pair of groups differs (p %s).", if (all(found$p.adjusted == most)) {
+      paste("=", short_numbers(most, 2))
+    } else {
+      paste("<=", short_numbers(ceiling(1000 * most - 1e-9) / 1000))
+    })
   } else if (nrow(found)) {
     found <- found[order(found$p.adjusted), ]
     pairs <- sprintf("%s from %s (%s)", group_label(x, found$first), group_label(x, found$second),
                      p_text(found$p.adjusted))
     sprintf("Of %s, these differ: %s.", count_of(nrow(x$pairs), "pair"),
             and_list(pairs, most = most_listed[["pairs"]]))
-  } else {
+  } else if (!isTRUE(x$design$small_pairs)) {
     "No one pair of groups stands out."
+  }
+}
+
+column_sentences <- function(x, level) {
+  found <- x$columns[which(x$columns$p.adjusted <= level), ]
+  if (!NROW(found)) {
+    return(NULL)
+  }
+  means <- found[found$by %in% c("mean", "share") & !is.null(found$estimate), ]
+  means <- utils::head(means, most_listed[["columns"]])
+  remarks <- c(variance_sentence(x, found$column), correlation_sentence(x, found$column))
+  others <- setdiff(found$column, c(means$column, unlist(lapply(remarks, attr, "columns"))))
+  c(mean_sentences(x, means, "is higher in %s than in %s by"), unlist(remarks),
+    if (length(others)) {
+      sprintf("The groups %sdiffer in %s.", if (length(others) < nrow(found)) "also " else "",
+              and_list(column_text(x, others), most = 2L * most_listed[["columns"]]))
+    })
+}
+
+# A lone column with no name needs none.
+column_text <- function(x, column) {
+  if (ncol(x$points[[1L]]) == 1L && is.null(colnames(x$points[[1L]]))) "the values" else label_text(column)
+}
+
+# `relation` is a template for the group and the rest.
+mean_sentences <- function(x, rows, relation) {
+  vapply(seq_len(nrow(rows)), function(i) {
+    row <- rows[i, ]
+    is_share <- !is.na(row$level)
+    numbers <- unlist(row[c("estimate", "conf.low", "conf.high")]) * if (is_share) 100 else 1
+    # Two digits of the interval's half-width set the digits of all three.
+    step <- 10^(floor(log10(c(stats::na.omit(diff(numbers[-1L]) / 2), abs(numbers[1L]) / 10 + (numbers[1L] == 0))[1L])) - 1)
+    numbers <- short_numbers(round(numbers / step) * step, 12)
+    what <- if (is_share) sprintf("share with %s = %s", label_text(row$column), label_text(row$level)) else
+      paste("mean of", column_text(x, row$column))
+    paste0("The ", if (is_adjusted(x)) "adjusted ", what, " ",
+           sprintf(relation, group_label(x, row$group), rest_label(x, row$group)), " ", numbers[1L],
+           if (is_share) " percentage points",
+           if (!is.na(row$conf.low)) sprintf(" (95%% interval %s to %s)", numbers[2L], numbers[3L]), ".")
+  }, "")
+}
+
+is_adjusted <- function(x) isTRUE(x$design$strata > 0L) || length(x$design$adjust) > 0L || length(x$design$subjects) > 0L
+
+# With no evidence of a difference, the intervals show how large one could still be.
+equivalence_sentences <- function(x) {
+  if (is.na(x$p.value) || is.null(x$columns$estimate)) {
+    NULL
+  } else if (nrow(x$columns) > most_listed[["columns"]]) {
+    "summary() gives each column's difference of means, with its interval."
+  } else {
+    mean_sentences(x, x$columns[order(match(x$columns$column, data_names(x))), ], "in %s less that in %s is")
+  }
+}
+
+data_names <- function(x) axis_names(list(points = x$points[[1L]], names = colnames(x$points[[1L]])))
+
+# A group's own figure against the other's, or against the range of the others'. NULL unless it lies
+# beyond them all, on the side that `sign` gives if there is one.
+contrast_text <- function(x, figures, group, sign = NULL) {
+  others <- range(figures[-group])
+  side <- (figures[group] > others[2L]) - (figures[group] < others[1L])
+  if (isTRUE(side != 0 && side == c(sign, side)[1L])) {
+    digits <- clamp(ceiling(log10(max(abs(figures)) / min(abs(figures[group] - others)))) + 1, c(2, 12))
+    name <- names(x$points)[group]
+    sprintf("%s in %s, against %s in %s", short_numbers(figures[group], digits), group_label(x, name),
+            paste(unique(short_numbers(others, digits)), collapse = " to "), rest_label(x, name))
+  }
+}
+
+# These two give a list of at most one sentence, with the `columns` that it names.
+variance_sentence <- function(x, found) {
+  remarks <- x$scene$remarks
+  i <- which(!is.na(remarks$varies) & data_names(x)[remarks$column] %in% found)[1L]
+  if (!is.na(i)) {
+    name <- data_names(x)[remarks$column[i]]
+    sds <- vapply(seq_along(x$points), function(g) group_moments(x, g, remarks$column[i])$sd, 0)
+    text <- contrast_text(x, sds, remarks$varies[i], 2 * remarks$wider[i] - 1)
+    if (length(text)) {
+      list(structure(sprintf("The standard deviation of %s is %s.", column_text(x, name), text), columns = name))
+    }
+  }
+}
+
+correlation_sentence <- function(x, found) {
+  remarks <- x$scene$remarks
+  i <- which(!is.na(remarks$partner) & data_names(x)[remarks$column] %in% found)[1L]
+  if (!is.na(i)) {
+    pair <- sort(c(remarks$column[i], remarks$partner[i]))
+    correlations <- vapply(seq_along(x$points), function(g) group_moments(x, g, pair)$correlation, 0)
+    text <- contrast_text(x, round(correlations, 2), remarks$correlated[i])
+    if (length(text)) {
+      names <- data_names(x)[pair]
+      list(structure(sprintf("The correlation of %s is %s.", and_list(label_text(names)), text), columns = names))
+    }
   }
 }
 
 place_matrix <- function(table) as.matrix(table[startsWith(names(table), "at_")])
 
-# A place is rounded to about a thirtieth of its column's spread. Of many columns it names those of
-# the plot, or the ones that differ most.
+# A place in the columns in which features were sought, rounded to about a thirtieth of their spread.
 place_text <- function(x, table) {
   at <- place_matrix(table)
   points <- do.call(rbind, lapply(x$points, spaced_rows, judging_rows))
-  names <- substring(as_text(colnames(at)), 4L)
-  shown <- seq_along(names)
-  if (length(shown) > most_listed[["columns"]]) {
-    shown <- c(x$scene$plane$columns, match(as_text(x$columns$column), names), shown)
-    shown <- unique(shown)[seq_len(if (is.null(x$scene$plane$columns)) max_grid_columns else 2L)]
-  }
+  shown <- if (length(x$scene$columns)) x$scene$columns else utils::head(x$scene$leading, max_grid_columns)
   parts <- lapply(shown, function(j) {
     spread <- c(stats::IQR(points[, j]), diff(range(points[, j])), 1)
     rounded <- round(at[, j], ceiling(-log10(spread[spread > 0][1L] / 15)))
     text <- vapply(rounded, format, "", digits = 15, scientific = 6)
-    if (length(names) == 1L && is.null(colnames(points))) text else paste(names[j], text)
+    if (ncol(at) == 1L && is.null(colnames(points))) text else paste(label_text(data_names(x)[j]), "=", text)
   })
   do.call(paste, c(parts, sep = if (decimal_comma()) "; " else ", "))
 }
 
-# A feature that the others lack has only moved if they have as many of its kind, and either the
-# same shape or no second one. That is no news beside the aspects.
-lacking_features <- function(x, level) {
-  features <- x$features
-  counts <- table(factor(features$kind, feature_kinds), factor(features$group, names(x$points)))
-  # Every group has a peak, even one too small to show it.
-  counts["peak", ] <- pmax.int(counts["peak", ], 1L)
-  own <- counts[cbind(match(features$kind, feature_kinds), match(features$group, names(x$points)))]
-  moved <- own <= apply(counts, 1L, min)[features$kind] &
-    (own == 1L | !"shape" %in% differing_aspects(x, level))
-  found <- features[!features$in_rest & features$p.adjusted <= level & !moved, ]
-  found[order(-found$strength), ]
-}
-
+# A feature that the others lack has only moved if they have as many of its kind. That is no news
+# beside the columns and the regions.
 feature_sentences <- function(x, level) {
-  found <- lacking_features(x, level)
-  shown <- utils::head(found, most_listed[["features"]])
+  features <- x$features
+  if (!NROW(features)) {
+    return(NULL)
+  }
+  counts <- table(factor(features$kind, feature_kinds), factor(features$group, names(x$points)))
+  # Every group has a peak or a ridge, even one too small to show it.
+  counts["peak", ] <- pmax.int(counts["peak", ], counts["ring", ] == 0L)
+  own <- counts[cbind(match(features$kind, feature_kinds), match(features$group, names(x$points)))]
+  found <- features[!features$in_rest & features$p.adjusted <= level & own > apply(counts, 1L, min)[features$kind], ]
+  shown <- utils::head(found[order(-found$strength), ], most_listed[["features"]])
   c(sprintf("%s has a %s %s %s that %s %s.", group_label(x, shown$group), shown$kind,
             ifelse(shown$kind == "peak", "near", "around"), place_text(x, shown),
             rest_label(x, shown$group), if (length(x$labels) > 2L) "lack" else "lacks"),
     more_rows(nrow(found) - nrow(shown), "such feature", "features"))
 }
 
-# Each group's largest excess comes before any group's second.
+# A title, and a line for each region.
 region_sentences <- function(x, level) {
-  found <- x$regions[x$regions$p.adjusted <= level, ]
-  found <- found[order(found$share_rest - found$share), ]
-  found <- found[order(stats::ave(seq_len(nrow(found)), found$group, FUN = seq_along)), ]
+  found <- x$regions[is.na(x$regions$p.adjusted) | x$regions$p.adjusted <= level, ]
+  if (is.null(found$rule) || !nrow(found)) {
+    return(if (NROW(found)) sprintf("%s in $regions.", count_of(nrow(found), "region")))
+  }
   shown <- utils::head(found, most_listed[["regions"]])
-  gap <- shown$share - shown$share_rest
-  c(sprintf("%s has %s of its mass in a region around %s, where %s %s %s.",
-            group_label(x, shown$group), percent(shown$share, gap), place_text(x, shown),
-            rest_label(x, shown$group), if (length(x$labels) > 2L) "have" else "has",
-            ifelse(shown$share_rest > 0, percent(shown$share_rest, gap), "none")),
-    more_rows(nrow(found) - nrow(shown), "region", "regions"))
+  both <- function(own, rest) list(percent(own, own - rest), percent(rest, own - rest))
+  shares <- both(shown$share, shown$share_rest)
+  lines <- sprintf("%s: %s of %s, %s of %s", as_text(shown$rule), shares[[1L]], group_label(x, shown$group),
+                   shares[[2L]], rest_label(x, shown$group))
+  if (x$design$strata > 0L || length(x$design$adjust)) {
+    adjusted <- both(shown$adjusted, shown$adjusted_rest)
+    lines <- sprintf("%s (adjusted, %s and %s)", lines, adjusted[[1L]], adjusted[[2L]])
+  }
+  if (!is.null(shown$subject_low)) {
+    ends <- function(low, high) ifelse(low == high, percent(low), paste(percent(low), "to", percent(high)))
+    lines <- sprintf("%s (by subject, %s and %s)", lines, ends(shown$subject_low, shown$subject_high),
+                     ends(shown$subject_low_rest, shown$subject_high_rest))
+  }
+  c(if (is.na(x$p.value)) "Where these samples differ, untested:" else "Where they differ:",
+    paste0(lines, "."), more_rows(nrow(found) - nrow(shown), "region", "regions"))
 }
 
 more_rows <- function(count, noun, table) {
   if (count > 0L) sprintf("(%s in $%s.)", count_of(count, paste("more", noun)), table)
-}
-
-method_sentence <- function(x) {
-  if (is.na(x$p.value)) {
-    return(NULL)
-  }
-  subjects <- x$design$subjects
-  moved <- c(
-    if (isTRUE(subjects$nested > 0L)) paste("moving", count_of(subjects$nested, "whole subject")),
-    if (isTRUE(subjects$paired > 0L)) paste("swapping within", count_of(subjects$paired, "subject"))
-  )
-  paste0(
-    "Test of one distribution", if (isTRUE(x$diagrams_only)) " by the diagrams alone", ": ",
-    if (x$exact) paste("all", with_commas(nrow(x$null) + 1), "splits") else
-      count_of(nrow(x$null), "permutation"),
-    if (length(moved)) paste0(", ", and_list(moved)),
-    if (isTRUE(x$design$strata > 1L)) paste(" in", with_commas(x$design$strata), "strata"),
-    if (isTRUE(x$estimate$given)) ", at the bandwidth given", "."
-  )
-}
-
-order_sentences <- function(x, level) {
-  independent <- x$p.independent
-  few_blocks <- !is.null(independent) && isTRUE(x$design$few_blocks)
-  if (few_blocks && !is.na(x$p.value)) {
-    return(paste("The rows may be a time series, but were taken as independent, which only favours",
-                 "a difference."))
-  }
-  c(if (is.null(x$reason)) describe_blocks(x$block, "permuted"),
-    if (length(independent) && !is.na(independent) &&
-          !identical(independent <= level, x$p.value <= level)) {
-      form <- if (few_blocks) "That gives %s." else "If the rows are independent (`block = 1`), %s."
-      sprintf(form, level_p_text(independent, level))
-    })
-}
-
-data_sentences <- function(x) {
-  thinned <- x$design$subjects$thinned
-  c(
-    describe_omissions(x$estimate),
-    if (isTRUE(x$design$ungrouped > 0L)) {
-      sprintf("Left out: %s with no group.", count_of(x$design$ungrouped, "row"))
-    },
-    if (isTRUE(x$estimate$given) && x$estimate$outside > 0) {
-      sprintf("Outside the limits: %s.", count_of(x$estimate$outside, "row"))
-    },
-    if (isTRUE(thinned > 0L)) {
-      sprintf("To match the subjects' sizes between the groups, %s set aside at random.",
-              paste(count_of(thinned, "row"), if (thinned == 1L) "was" else "were"))
-    }
-  )
 }

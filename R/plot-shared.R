@@ -60,15 +60,15 @@ diagram_axes <- function(superlevel) {
   if (isTRUE(superlevel)) c("Death", "Birth") else c("Birth", "Death")
 }
 
-# The frame of a diagram that holds `values`, with the diagonal and a band `noise` high above it.
-diagram_frame <- function(values, superlevel, ..., noise = 0) {
+# The frame of a diagram that holds `values`, with the diagonal and any band up to an `edge`.
+diagram_frame <- function(values, superlevel, ..., edge = NULL) {
   span <- finite_range(values)
   if (any(is.infinite(values))) span <- span + c(-0.05, 0.05) * diff(span)
   labels <- diagram_axes(superlevel)
   open_frame(list(xlim = span, ylim = span, xlab = labels[1], ylab = labels[2]), ...)
-  if (noise > 0) {
-    edge <- graphics::par("usr")[c(1, 2, 2, 1)]
-    graphics::polygon(edge, edge + c(0, 0, noise, noise), col = band_colour, border = NA)
+  if (!is.null(edge)) {
+    graphics::polygon(c(0, edge$death, max(edge$death)), c(0, edge$birth, max(edge$death)),
+                      col = band_colour, border = NA)
     graphics::box()
   }
   graphics::abline(0, 1, col = "grey50")

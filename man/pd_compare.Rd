@@ -16,6 +16,8 @@ pd_compare(x, ...)
   ...,
   subject = NULL,
   strata = NULL,
+  adjust = NULL,
+  answers = c("whether", "how", "where"),
   seed = NULL
 )
 
@@ -25,10 +27,12 @@ pd_compare(x, ...)
   subject = NULL,
   strata = NULL,
   ...,
+  adjust = NULL,
   subset = NULL,
   weights = NULL,
   permutations = 999,
   block = NULL,
+  answers = c("whether", "how", "where"),
   seed = NULL
 )
 }

@@ -16,12 +16,11 @@ autoplot.pd_comparison(object, type = c("densities", "diagrams", "null"), ...)
 )
 }
 \arguments{
-\item{type}{A string: \code{"densities"} as above; \code{"diagrams"} for those alone; or \code{"null"} for up to
-nine of the statistics, each as a line against the histogram of its permutations. \code{autoplot()}
-draws the densities without the diagrams.}
+\item{type}{A string: \code{"densities"} as above; \code{"diagrams"} for the groups' persistence diagrams;
+or \code{"null"} for up to nine of the statistics, each as a line against the histogram of its
+permutations.}
 
-\item{...}{Graphical parameters for the densities' frames, such as \code{xlim} and \code{asp}. \code{autoplot()}
-takes none.}
+\item{...}{Graphical parameters for the frames, such as \code{xlim} and \code{asp}. \code{autoplot()} takes none.}
 
 \item{x, object}{A \code{pd_comparison} from \code{\link[=pd_compare]{pd_compare()}}.}
 
@@ -33,21 +32,27 @@ takes none.}
 \code{plot()} returns \code{x} invisibly, and \code{\link[ggplot2:autoplot]{ggplot2::autoplot()}} a ggplot.
 }
 \description{
-Shows each group's density with its rows, and the groups' diagrams overlaid. Rows in a region
-where the group has more than the rest are red, and a group's five largest regions have the
-numbers of their rows in \code{x$regions}. Significant peaks, rings and voids are marked, in black if
-the other groups lack them.
+Overlays the groups on the axes that matter most, and outlines the first four regions whose rules
+read those axes. The axes are the columns or combinations in the rules, and then the columns that
+differ most.
 }
 \details{
-The densities and diagrams have the one bandwidth of \code{x$estimate}. Features are sought at
-several, so a marked one may not show in them.
+\itemize{
+\item Two continuous axes give a scatter plot. A line traces each of a group's significant rings, as
+\code{\link[=pd_cycles]{pd_cycles()}} finds it, or else the contour of its density that holds half of it. A map keeps
+its proportions.
+\item One continuous axis gives each group's density.
+\item Counts and categories give bars of each group's shares, in up to four panels.
+}
 
-Three columns are drawn as the two that differ most, and more than three in the plane where the
-groups differ most. The first ten groups are drawn, without their farthest outliers.
+Significant peaks, rings and voids are marked where the axes are the columns in which they were
+sought. A filled mark is one that the other groups lack. The first ten groups are drawn, without
+their farthest outliers.
 }
 \examples{
 set.seed(1)
 result <- pd_compare(sample_circles(300, noise = 0.1), matrix(rnorm(600, sd = 0.7), 300))
-plot(result)
+plot(result, asp = 1)
+plot(result, "diagrams")
 plot(result, "null")
 }

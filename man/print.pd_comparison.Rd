@@ -5,6 +5,7 @@
 \alias{summary.pd_comparison}
 \alias{as.data.frame.pd_comparison}
 \alias{tidy.pd_comparison}
+\alias{augment.pd_comparison}
 \alias{glance.pd_comparison}
 \title{Read the result of a comparison}
 \usage{
@@ -16,16 +17,19 @@
 
 \method{tidy}{pd_comparison}(
   x,
-  table = c("statistics", "aspects", "regions", "features", "pairs", "columns"),
+  table = c("statistics", "aspects", "regions", "features", "pairs", "columns", "groups"),
   ...
 )
+
+\method{augment}{pd_comparison}(x, ...)
 
 \method{glance}{pd_comparison}(x, ...)
 }
 \arguments{
 \item{x, object}{A \code{pd_comparison} from \code{\link[=pd_compare]{pd_compare()}}.}
 
-\item{level}{A number between 0 and 1, the significance level of the sentences.}
+\item{level}{A number between 0 and 1, the significance level of the sentences. Regions, and the
+kinds of difference in the columns, are sought only at 0.05 or below.}
 
 \item{row.names, optional, ...}{Not used.}
 
@@ -33,46 +37,54 @@
 }
 \value{
 \code{print()} returns \code{x} invisibly, and \code{summary()} a list of class \code{summary.pd_comparison}
-that prints as above.
+with the tables.
 
-\code{tidy()} returns the data frame that \code{table} names; see \code{\link[=pd_compare]{pd_compare()}}. \code{pairs} has no rows for
-two groups, nor \code{columns} for one column.
+\code{tidy()} returns the data frame that \code{table} names; see \link{pd_comparison}. It has no rows if that
+answer was not asked for. \code{"groups"} has the count \code{n}, the \code{mean} and the \code{sd} of each \code{column}
+in each \code{group}, and for a category the share of each \code{level} as its mean.
 
 \code{as.data.frame()}, and \code{tidy()} by default, return a data frame with a row for each statistic:
 its name (\code{statistic}, character) and homology \code{dimension} (integer); its \code{value}; the 5\% and 95\%
 points of its permutation distribution (\code{null.low}, \code{null.high}); the count of permutations in
-which it did not exist (\code{null.missing}); its raw \code{p.value} and its \code{p.adjusted}; its \code{scale}
-(double); and the \code{view} (character) of the columns in which it was taken.
+which it did not exist (\code{null.missing}); its raw \code{p.value} and its \code{p.adjusted}; and its \code{weight}
+in the test.
 
 \code{glance()} returns a data frame of one row: the overall \code{p.value}, the \code{permutations} made, each
 group's size as \code{n.} and its name, and the \code{block} length.
+
+\code{augment()} returns a data frame of the rows and columns that were compared, with the factor
+\code{.group} and the integer \code{.region}. That is the first row of \code{x$regions} whose rule the row meets,
+or \code{NA}. For a formula or a multitype pattern, the rows are in the order of the data, and the
+integer \code{.row} gives their numbers there.
 }
 \description{
 \code{print()} says in a few sentences whether, how and where the groups differ. It names an aspect, a
-feature or a region only if the overall test has rejected. \code{summary()} adds all the tables, and
-the statistics behind the p-value. In R Markdown both become text and tables.
+column, a feature or a region only if the overall test has rejected. \code{summary()} adds all the
+tables, with each group's own means and standard deviations. In R Markdown both become text and
+tables. \code{augment()} gives the rows with their regions.
 }
 \section{Statistics}{
 
-The table has a row for each statistic that the overall test joins:
+The table has a row for each statistic that the overall test joins.
+\code{vignette("methods", "pdcompare")} gives their formulas.
 \itemize{
-\item \code{mean}, \code{mean_sum}, \code{covariance}, \code{skewness}, \code{kurtosis}: differences of the moments of the
-columns, or of their normal scores if they have heavy tails.
-\item \verb{column_*}: the largest such difference in one column or pair of columns.
-\item \code{density_sum}, \code{density_max}: the sum and the largest of the squared contrasts of the
-densities, in kernels that cover \code{scale} rows.
-\item \code{cluster}: the largest squared contrast in a fixed kernel so narrow that only a tight cluster
-fills it.
-\item \code{grain}: how the rows lie about their local means, as in tilted clusters.
-\item \code{crowding}: whether one group's rows lie where the pooled rows are most crowded.
-\item \code{bottleneck}, \code{wasserstein}: distances between the diagrams of the root densities, at \code{scale}
-times Scott's bandwidth.
-\item \code{theta1} to \code{theta3}: the paper's z statistics, without their sign, between the RST fits of the
-peaks.
+\item \code{mean} and \code{rank_mean} are Hotelling's statistics of the columns and of their normal scores.
+\item \code{column_mean}, \code{column_variance}, \code{column_correlation} and \code{column_wave} are the largest squared
+contrasts of one column's normal scores, of their squares, of their products with another
+column's, and of a cosine that sees two modes.
+\item \code{slice} is the largest squared contrast of the share of rows in a tail or a quarter of a column.
+\item \code{energy} is the energy statistic of the whitened rows.
+\item \code{nearest} and \code{neighbours} measure how often a row's 4 and 16 nearest neighbours share its
+group, and \code{cluster} is the largest squared contrast of one such neighbourhood.
+\item \code{crowding_sum} and \code{crowding_max} say whether one group's rows lie where the pooled rows are most
+crowded.
+\item \code{bottleneck} is the distance between the groups' diagrams of rings.
 }
 
-With a \code{bandwidth} of the user's, \code{scale} is \code{NA}, and the distances are those of
-\code{\link[=pd_distance]{pd_distance()}} between the result's \code{diagrams}.
+With a \code{bandwidth} of the user's, the statistics are \code{density_sum} and \code{density_max}, the sum and
+the largest of the squared contrasts of the densities; \code{bottleneck} and \code{wasserstein}, the
+distances of \code{\link[=pd_distance]{pd_distance()}} between the result's \code{diagrams}; \code{theta1} to \code{theta3}, the paper's z
+statistics between the RST fits, without their sign; and \code{energy}.
 }
 
 \examples{
@@ -80,5 +92,5 @@ result <- pd_compare(cbind(Sepal.Length, Sepal.Width) ~ Species, iris, seed = 1)
 print(result, level = 0.01)
 summary(result)
 tidy(result, "regions")
-glance(result)
+head(augment(result))
 }

@@ -32,8 +32,8 @@ SEXP footprint_call(SEXP values, SEXP lattice, SEXP seed, SEXP level);
   PD_CALL(row_order, 2), PD_CALL(number_values, 1), PD_CALL(mid_shares, 1),                        \
       PD_CALL(sort_columns, 1), PD_CALL(count_below, 2), PD_CALL(map_columns, 2),                  \
       PD_CALL(stack_tables, 1), PD_CALL(take_rows, 2), PD_CALL(add_rows, 3),                       \
-      PD_CALL(choose_rows, 3),  PD_CALL(sparse_product, 2),                  \
-      PD_CALL(bin_columns, 2), PD_CALL(cell_distances, 1), PD_CALL(fit_turns, 4),                  \
-      PD_CALL(find_cells, 2), PD_CALL(neighbourhoods, 3), PD_CALL(footprint, 4),
+      PD_CALL(choose_rows, 3), PD_CALL(sparse_product, 2), PD_CALL(bin_columns, 2),                \
+      PD_CALL(cell_distances, 1), PD_CALL(fit_turns, 4), PD_CALL(find_cells, 2),                   \
+      PD_CALL(neighbourhoods, 3), PD_CALL(footprint, 4),
 
 #endif

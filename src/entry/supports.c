@@ -93,7 +93,7 @@ static const struct {
   const char *kind;
   const pd_support *(*read)(pd_work *work, SEXP support, const pd_pool *pool);
 } readers[] = {
-    {"binned", read_binned},   {"exact", read_exact},     {"graph", read_graph},
+    {"binned", read_binned},   {"exact", read_exact},   {"graph", read_graph},
     {"dense", read_dense},     {"energy", read_energy}, {"sparse", read_sparse},
     {"samples", read_samples},
 };
