@@ -51,10 +51,9 @@ automatic_blocks <- function(clouds, sizes, strata) {
     return(new_blocks(lapply(sizes, seq_len), 1L, sorted = found$sorted))
   }
   smallest <- min(sizes)
-  most <- sqrt(smallest / found$memory)
-  too_few <- most < fewest_blocks
-  length <- max(1, smallest / max(fewest_blocks, floor(block_margin * most)),
-                if (too_few) ceiling(fewest_blocks * found$memory))
+  count <- floor(block_margin * sqrt(smallest / found$memory))
+  too_few <- count < fewest_blocks
+  length <- if (too_few) ceiling(fewest_blocks * found$memory / block_margin^2) else max(1, smallest / count)
   units <- Map(consecutive_blocks, sizes, strata, length, list(if (too_few) floor else round))
   blocks <- new_blocks(units, round(length), serial = TRUE)
   if (too_few) {

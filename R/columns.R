@@ -68,7 +68,7 @@ test_columns <- function(whether, spread, count) {
     for (i in rev(intersect(order(p, -abs(spread$correlations$z)), which(p <= listing_level)))) {
       pair <- spread$pairs[i, ]
       found$p[pair] <- pmin(found$p[pair], p[i])
-      found$z[pair] <- pmax(found$z[pair], abs(paired$z[at[i], ]))
+      found$z[pair] <- pmax(found$z[pair], max(abs(paired$z[at[i], ])))
       found$partner[pair] <- rev(pair)
       found$correlated[pair] <- spread$correlations$group[i]
     }
@@ -78,9 +78,9 @@ test_columns <- function(whether, spread, count) {
   found
 }
 
-# For each column, the `group` that is most clearly higher than the rest, in its mean or in the share
-# of one `level`, with that `estimate`, its interval and its `p`. The last two allow for the choice
-# of the group and the level, by Bonferroni's method.
+# For each column, the `group` that is furthest above the rest, in its mean or in the share of one
+# `level`, with that `estimate` and its interval; and the `p` for any such difference. The last two
+# allow for the choice of the group and the level, by Bonferroni's method.
 column_differences <- function(cloud, design) {
   wide <- indicator_columns(cloud, is.factor)
   units <- design_of_units(design)
@@ -94,9 +94,12 @@ column_differences <- function(cloud, design) {
   of_groups <- function(f, ...) matrix(vapply(found, f, tail, ...), length(tail))
   log_p <- of_groups(difference_log_p)
   estimates <- of_groups(`[[`, "estimate")
-  ranked <- order(wide$column[row(log_p)], !(estimates >= 0), log_p, -estimates)
-  best <- ranked[!duplicated(wide$column[row(log_p)][ranked])]
-  node <- row(log_p)[best]
+  highest <- cbind(seq_along(tail), max.col(estimates, "first"))
+  ranked <- order(wide$column, log_p[highest])
+  node <- ranked[!duplicated(wide$column[ranked])]
+  best <- highest[node, , drop = FALSE]
+  lower <- of_groups(function(one) difference_log_p(replace(one, "estimate", list(-one$estimate))))
+  least <- -column_maxima(row_maxima(-cbind(log_p, lower)), wide$column, ncol(cloud$points))
   span <- column_spans(wide)[node]
   estimate <- estimates[best] * span
   margin <- of_groups(difference_margin, tail)[best] * span
@@ -104,6 +107,6 @@ column_differences <- function(cloud, design) {
     end <- estimate + side * margin
     ifelse(is_numeric_column(cloud), end, clamp(end, c(-1, 1)))
   })
-  list(level = wide$level[node], group = col(log_p)[best], estimate = estimate, conf.low = ends[[1L]],
-       conf.high = ends[[2L]], p = exp(log_p[best]) * listing_level / tail[node])
+  list(level = wide$level[node], group = best[, 2L], estimate = estimate, conf.low = ends[[1L]],
+       conf.high = ends[[2L]], p = exp(least) * min(2, design$groups - 1) * listing_level / tail[node])
 }

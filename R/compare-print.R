@@ -92,7 +92,7 @@ comparison_markdown <- function(x, level) {
 #' @export
 summary.pd_comparison <- function(object, level = 0.05, ...) {
   x <- upgrade_comparison(object)
-  tables <- c(x, list(groups = group_table(x)))[names(summary_titles)]
+  tables <- c(x, list(groups = group_figures(x)))[names(summary_titles)]
   structure(c(list(comparison = x, level = check_number(level, 0, 1, above = TRUE)),
               Filter(NROW, tables)), class = "summary.pd_comparison")
 }
@@ -133,7 +133,7 @@ tidy.pd_comparison <- function(x, table = c("statistics", "aspects", "regions", 
                                             "columns", "groups"), ...) {
   table <- check_choice(table, eval(formals()$table))
   x <- upgrade_comparison(x)
-  found <- if (table == "groups") group_table(x) else x[[table]]
+  found <- if (table == "groups") group_figures(x) else x[[table]]
   if (is.null(found)) list2DF(empty_tables[[table]]) else found
 }
 

@@ -23,7 +23,7 @@ new_comparison <- function(groups, pool, whether, how, where, shown, settings) {
     design = c(pool$about, list(
       ungrouped = groups$ungrouped, missing = groups$missing, rows = groups$rows,
       set_aside = if (!is.null(pool$balanced)) length(pool$source) - length(pool$balanced),
-      small_pairs = pairs_too_small(pool$design)
+      small_pairs = !is.null(pairs) && most_pair_labellings(pool$design) < 1 / listing_level
     )),
     scene = list(
       weights = weights, window = first$window, map = pool$cloud$isotropic, terms = terms,

@@ -108,7 +108,7 @@ drawn_density <- function(x, axes, group, limits, bandwidth = NULL) {
 }
 
 # The significant features, as places on these `axes` if features were sought in just those.
-feature_marks <- function(x, axes) {
+marked_features <- function(x, axes) {
   columns <- unlist(lapply(axes, `[[`, "columns"))
   group <- match(x$features$group, names(x$points))
   shown <- which(group <= most_drawn[["groups"]])
@@ -128,7 +128,7 @@ plane_panel <- function(x, axes) {
     rows <- spaced(seq_along(axes[[1L]]$values[[g]]), most_drawn_points / length(groups))
     xy_frame(axes[[1L]]$values[[g]][rows], axes[[2L]]$values[[g]][rows], g, turn = seq_along(rows) / length(rows))
   }))
-  marks <- feature_marks(x, axes)
+  marks <- marked_features(x, axes)
   rings <- marks[marks$kind == "ring" & !is.null(x$scene$bandwidths), ]
   paths <- unlist(lapply(groups, function(g) {
     own <- lapply(which(rings$group == g), function(i) ring_path(x, axes, rings[i, ], limits))
@@ -169,7 +169,7 @@ curve_panel <- function(axis, x) {
     xy_frame(grid$axes[[1L]], c(grid$values), g, id = g)
   }))
   limits <- cbind(limits, c(0, 1.05 * max(paths$y)))
-  marks <- feature_marks(x, list(axis))
+  marks <- marked_features(x, list(axis))
   for (i in seq_len(NROW(marks))) {
     marks$y[i] <- stats::approx(paths[paths$group == marks$group[i], c("x", "y")], xout = marks$x[i], rule = 2)$y
   }

@@ -28,7 +28,7 @@ group_moments <- function(x, group, columns, points = x$points[[group]][, column
 }
 
 # A row for each group and column, or each level of a factor, whose mean is its share.
-group_table <- function(x) {
+group_figures <- function(x) {
   levels <- lapply(x$categories, function(category) {
     if (is.null(category)) NA_character_ else if (is.logical(category)) "TRUE" else levels(category)
   })

@@ -112,14 +112,15 @@ column_sentences <- function(x, level) {
   if (!NROW(found)) {
     return(NULL)
   }
-  means <- found[found$by %in% c("mean", "share") & !is.null(found$estimate), ]
+  clear <- if (is.null(found$estimate)) FALSE else is.na(found$conf.low) | found$conf.low > 0
+  means <- found[found$by %in% c("mean", "share") & clear, ]
   means <- utils::head(means, most_listed[["columns"]])
   remarks <- c(variance_sentence(x, found$column), correlation_sentence(x, found$column))
   others <- setdiff(found$column, c(means$column, unlist(lapply(remarks, attr, "columns"))))
   c(mean_sentences(x, means, "is higher in %s than in %s by"), unlist(remarks),
-    if (length(others)) {
-      sprintf("The groups %sdiffer in %s.", if (length(others) < nrow(found)) "also " else "",
-              and_list(column_text(x, others), most = 2L * most_listed[["columns"]]))
+    if (length(others) && ncol(x$points[[1L]]) > 1L) {
+      sprintf("The groups %sdiffer in the column%s %s.", if (length(others) < nrow(found)) "also " else "",
+              if (length(others) > 1L) "s" else "", and_list(label_text(others), most = 2L * most_listed[["columns"]]))
     })
 }
 
@@ -162,11 +163,12 @@ equivalence_sentences <- function(x) {
 data_names <- function(x) axis_names(list(points = x$points[[1L]], names = colnames(x$points[[1L]])))
 
 # A group's own figure against the other's, or against the range of the others'. NULL unless it lies
-# beyond them all, on the side that `sign` gives if there is one.
+# furthest out, on the side that `sign` gives if there is one.
 contrast_text <- function(x, figures, group, sign = NULL) {
   others <- range(figures[-group])
   side <- (figures[group] > others[2L]) - (figures[group] < others[1L])
-  if (isTRUE(side != 0 && side == c(sign, side)[1L])) {
+  furthest <- length(figures) == 2L || identical(which.max(abs(figures - mean(figures))), as.integer(group))
+  if (isTRUE(furthest && side != 0 && side == c(sign, side)[1L])) {
     digits <- clamp(ceiling(log10(max(abs(figures)) / min(abs(figures[group] - others)))) + 1, c(2, 12))
     name <- names(x$points)[group]
     sprintf("%s in %s, against %s in %s", short_numbers(figures[group], digits), group_label(x, name),

@@ -263,13 +263,10 @@ describe_small_pairs <- function(x, level) {
   if (is.null(x$pairs) || any(x$pairs$p.adjusted <= level, na.rm = TRUE)) {
     return(NULL)
   }
-  group <- row_levels(x$design)
-  counts <- utils::combn(length(x$sizes), 2L, function(pair) {
-    count_labellings(subset_design(x$design, which(group %in% pair)))
-  })
-  if (1 / max(counts) > level) {
+  most <- most_pair_labellings(x$design)
+  if (1 / most > level) {
     sprintf("No pair of groups is large enough to reach p = %s: none has more than %s.",
-            short_numbers(level), count_of(max(counts), "possible assignment"))
+            short_numbers(level), count_of(most, "possible assignment"))
   }
 }
 

@@ -52,12 +52,11 @@ compare_group_pairs <- function(whether, settings) {
   pairs
 }
 
-# Whether even the two largest groups are too small for any pair to reach `level`. The smallest
-# p-value of a pair is one over its labellings.
-pairs_too_small <- function(design, level = listing_level) {
-  if (design$groups < 3L || has_strata(design)) {
-    return(FALSE)
-  }
-  sizes <- sort(tabulate(design$group), decreasing = TRUE)[1:2]
-  choose(sum(sizes), sizes[1L]) / (1 + (sizes[1L] == sizes[2L])) < 1 / level
+# The labellings of the two groups that have the most units to exchange. A pair's p-value is never
+# below one over its labellings.
+most_pair_labellings <- function(design) {
+  counts <- stratum_counts(design)
+  largest <- order(-movable_units(counts), -colSums(counts))[1:2]
+  units <- replace(design, c("unit", "weights"), list(seq_along(design$group), NULL))
+  count_labellings(subset_design(units, which(design$group %in% largest)))
 }
