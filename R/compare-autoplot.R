@@ -14,7 +14,7 @@ scene_ggplot <- function(x) {
   stack <- function(part) {
     frame <- stack_frames(Map(function(panel, title) {
       own <- panel[[part]]
-      if (part == "bars") own$x <- paste0(title, "\n", panel$ticks[own$x])
+      if (length(own) && part == "bars") own$x <- paste0(title, "\n", panel$ticks[own$x])
       if (length(own)) cbind(own, panel = factor(title, titles))
     }, scene$panels, titles))
     if (length(frame)) replace(frame, "group", list(factor(frame$group, seq_along(scene$labels), scene$labels)))

@@ -104,7 +104,7 @@ draw_panel <- function(panel, scene, colours, ...) {
     graphics::rect(left, 0, left + width, panel$bars$y, col = colours[panel$bars$group], border = NA)
     graphics::axis(1, seq_along(panel$ticks), panel$ticks)
   } else if (scene$kind == "plane") {
-    graphics::points(panel$points$x, panel$points$y, pch = 16, cex = clamp(16 / sqrt(nrow(panel$points)), c(0.3, 1)),
+    graphics::points(panel$points$x, panel$points$y, pch = 16, cex = clamp(20 / sqrt(nrow(panel$points)), c(0.45, 1)),
                      col = grDevices::adjustcolor(colours, 0.6)[panel$points$group])
   }
   for (path in by_id(panel$paths)) {

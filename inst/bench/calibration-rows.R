@@ -7,13 +7,25 @@ rings <- function(radius, far = 0) {
 }
 aspect_p <- function(aspect) {
   function(...) {
-    aspects <- pd_compare(...)$aspects
+    aspects <- pd_compare(..., answers = "how")$aspects
     aspects$p.value[aspects$aspect == aspect]
   }
 }
 
+# The p-value of the default test, and of that test without each of its statistics.
+ablated_p <- function(x, y, ...) {
+  result <- pd_compare(x, y, answers = "whether", ...)
+  rows <- result$statistics
+  evidence <- pdcompare:::weighted_evidence(rbind(rows$value, result$null), rows$weight)
+  without <- vapply(statistic_names, function(name) {
+    pdcompare:::permutation_p_value(rowSums(evidence[, rows$statistic != name, drop = FALSE]))
+  }, 0)
+  c(pd_compare = result$p.value, setNames(without, paste("without", statistic_names)))
+}
+statistic_names <- pd_compare(blob(50), blob(50), 19, answers = "whether")$statistics$statistic
+
 tests <- list(
-  pd_compare = overall_p,
+  pd_compare = function(x, y) ablated_p(x, y),
   energy = function(x, y) energy::eqdist.etest(rbind(x, y), c(nrow(x), nrow(y)), R = 199)$p.value,
   ks = function(x, y) ks::kde.test(x, y)$pvalue,
   mmd = mmd_test,
@@ -70,7 +82,7 @@ design_row <- function(data, sizes, draw, section = "designs") {
     d <- draw()
     screened(function(...) {
       overall_p(d$points ~ d$group, subject = d$subject, strata = d$strata, weights = d$weights,
-                ...)
+                adjust = d$adjust, ...)
     })
   })
 }
@@ -96,6 +108,11 @@ design_rows <- list(
   design_row("weights of one law", "20 and 20", function() {
     list(points = blob(40), group = gl(2, 20), weights = rgeom(40, 0.3) + 1)
   }),
+  design_row("curved confounding, adjusted", "400", function() {
+    covariates <- data.frame(a = rnorm(400), b = runif(400, -1, 1))
+    curve <- covariates$a^2 + sinpi(covariates$b)
+    list(points = blob(400) + curve, group = runif(400) < plogis(curve - 1), adjust = covariates)
+  }),
   design_row("shift 0.2, noise 0.3 in the difference", "40", function() paired(0.2, c(0, 0.3)),
              "paired power"),
   design_row("shift 0.2, noise 0.3 in each row", "40", function() paired(0.2, c(0.3, 0.3)),
@@ -104,6 +121,19 @@ design_rows <- list(
 group_rows <- Map(function(trial, data) {
   new_row("group test", data, "", 1000, trial, "pd_group_test")
 }, group_trials, names(group_trials))
+group_rows <- c(group_rows, lapply(group_peer_trials, do.call, what = new_row))
+
+real_rows <- function(section, pairs) {
+  tests <- list(pd_compare = function(drawn) ablated_p(drawn[[1]], drawn[[2]]),
+                peers = function(drawn) vapply(real_peers, do.call, 0, drawn))
+  unlist(Map(function(pair, data) {
+    Map(function(test, name) {
+      new_row(section, data, pair$sizes, 200, function() test(draw_pair(pair)), name)
+    }, tests, names(tests))
+  }, pairs, names(pairs)), recursive = FALSE)
+}
+real_rows <- c(real_rows("real, tuning", tuning_pairs()), real_rows("real, further tuning", more_tuning_pairs()),
+               real_rows("real, held out", held_out_pairs()))
 
 paper_pairs <- list(
   `example 2` = list(sample_circles, function(n) sample_circles(n, 3)),
@@ -118,7 +148,8 @@ power_rows <- c(
            tests[c("pd_compare", "energy", "mmd")]),
   law_rows("fresh power", fresh_laws, c(200, 200), 200, tests[c("pd_compare", "energy", "mmd")]),
   law_rows("wide power", wide_laws, c(200, 200), 100, tests[c("pd_compare", "energy", "mmd")]),
-  law_rows("paper", paper_pairs, c(100, 100), 200, tests[c("pd_compare", "paper")]),
+  law_rows("late power", late_laws, c(100, 300), 100, tests[c("pd_compare", "energy", "mmd")]),
+  law_rows("paper", paper_pairs, c(100, 100), 200, c(pd_compare = overall_p, tests["paper"])),
   law_rows("paper aspects", paper_pairs, c(200, 200), 100, aspect_tests)
 )
 
@@ -134,8 +165,8 @@ aspect_rows <- c(
       law_rows("other aspect", spreads, sizes, 400, aspect_tests["position"]),
       law_rows("other aspect", shifts, sizes, 400, aspect_tests["spread"]))
   }), recursive = FALSE),
-  law_rows("other aspect", spreads, c(20000, 25), 400, aspect_tests["position"]),
-  law_rows("other aspect", shifts, c(20000, 25), 400, aspect_tests["spread"]),
+  law_rows("other aspect", spreads, c(20000, 25), 200, aspect_tests["position"]),
+  law_rows("other aspect", shifts, c(20000, 25), 200, aspect_tests["spread"]),
   law_rows("other aspect", shifts, c(12, 12), 400, aspect_tests["spread"]),
   law_rows("other aspect", list(`uniform and normal` = list(square, moved(blob, 2))), c(500, 20),
            400, aspect_tests["spread"]),
@@ -170,7 +201,7 @@ where_rows <- c(
     any = function(x, y) {
       seed <- sample.int(1e9, 1)
       # Nothing is listed unless the overall test rejects.
-      result <- if (overall_p(x, y, 99, seed = seed) <= 0.2) pd_compare(x, y, seed = seed)
+      result <- if (overall_p(x, y, seed = seed) <= 0.05) pd_compare(x, y, seed = seed)
       NROW(result$regions) > 0 || !all(result$features$in_rest)
     }
   )),
@@ -180,13 +211,25 @@ where_rows <- c(
   ))
 )
 
-effect_row <- function(shift) {
-  new_row("effect coverage", sprintf("normal, shift %s", shift), c(200, 200), 200, function() {
-    effect <- pd_compare(blob(200), moved(blob, c(shift, 0))(200), 19)$effect
-    truth <- 2 * pnorm(shift / 2) - 1
-    effect$conf.low <= truth && truth <= effect$conf.high
+# Whether the effect's bound holds, and whether its estimate reaches three quarters of the `truth`.
+effect_row <- function(data, other, truth, columns) {
+  new_row("effect", sprintf("%s, %d columns", data, columns), c(200, 200), 100, function() {
+    effect <- pd_compare(blob(200, d = columns), other(200), 19, block = 1, answers = "how")$effect
+    c(bound = effect$conf.low <= truth, estimate = effect$estimate >= 0.75 * truth)
   })
 }
+wider_distance <- function(ratio, columns) {
+  crossing <- 2 * columns * log(ratio) / (1 - ratio^-2)
+  pchisq(crossing, columns) - pchisq(crossing / ratio^2, columns)
+}
+effect_rows <- unlist(lapply(c(2, 10, 50), function(d) {
+  ratio <- 1.3^sqrt(10 / d)
+  list(effect_row("no difference", normal(d), 0, d),
+       effect_row("all shifted", moved(normal(d), 1.2 / sqrt(d)), 2 * pnorm(0.6) - 1, d),
+       effect_row("one shifted", moved(normal(d), c(1.2, numeric(d - 1))), 2 * pnorm(0.6) - 1, d),
+       effect_row("all wider", normal(d, ratio), wider_distance(ratio, d), d),
+       effect_row("one wider", beside_noise(normal(1, 2.5), d), wider_distance(2.5, 1), d))
+}), recursive = FALSE)
 
 # `smoothed(axes, h)` is the true density, convolved with the kernel, on the grid.
 band_row <- function(data, draw, smoothed, n) {
@@ -205,7 +248,7 @@ smoothed_circle <- function(axes, h) {
   tcrossprod(outer(axes[[1]], cos(angle), dnorm, h[1]), outer(axes[[2]], sin(angle), dnorm, h[2])) /
     360
 }
-coverage_rows <- c(lapply(c(0, 0.5, 1, 3), effect_row), list(
+coverage_rows <- c(effect_rows, list(
   band_row("circle", sample_circles, smoothed_circle, 100),
   band_row("circle", sample_circles, smoothed_circle, 1000),
   band_row("normal", plane(rnorm), smoothed_normal, 100),
@@ -214,5 +257,5 @@ coverage_rows <- c(lapply(c(0, 0.5, 1, 3), effect_row), list(
   band_row("AR(1), 0.9", series, smoothed_normal, 1000)
 ))
 
-rows <- c(false_alarm_rows, design_rows, group_rows, power_rows, aspect_rows, where_rows,
+rows <- c(false_alarm_rows, design_rows, group_rows, real_rows, power_rows, claim_rows, aspect_rows, where_rows,
           coverage_rows)
