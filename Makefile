@@ -28,7 +28,7 @@ check:
 # PDCOMPARE_PYTHON names a Python with GUDHI, POT and scikit-learn, and ONLY="distance.R 200" picks
 # a section; see inst/bench/run.R.
 bench: install
-	Rscript tools/dependencies.R callr BH energy ks TDA phutil ripserr TDApplied
+	Rscript tools/dependencies.R callr BH energy ks TDA phutil ripserr TDApplied TDAvec
 	cd inst/bench && Rscript run.R $(ONLY)
 
 # Needs the cross-compilers that tools/cross.sh names.

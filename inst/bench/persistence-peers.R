@@ -1,4 +1,32 @@
-# grid_diagram() and its peers. Each returns its `seconds` and its `pairs`, in our conventions.
+# The grids of the benchmarks, and grid_diagram() and its peers. Each run returns its `seconds` and
+# its `pairs`, in our conventions.
+
+parts <- commandArgs(trailingOnly = TRUE)
+wanted <- function(part) !length(parts) || part %in% parts
+
+# A few waves across a tilted grid, or independent noise.
+new_grid <- function(kind, size) {
+  if (kind == "noisy") {
+    return(array(runif(prod(size)), size))
+  }
+  steps <- lapply(size, function(count) seq(0, 1, length.out = count))
+  waves <- Map(function(x, pace) sin(pace * x + 1), steps, c(20, 17, 13)[seq_along(size)])
+  slopes <- Map(`*`, steps, c(0.5, 0.3, 0.2)[seq_along(size)])
+  array(Reduce(outer, waves) + Reduce(function(a, b) outer(a, b, "+"), slopes), size)
+}
+
+size_label <- function(size) paste(format(size, big.mark = ",", scientific = FALSE), collapse = " x ")
+
+for_grids <- function(size, compare) {
+  for (kind in c("smooth", "noisy")) {
+    compare(new_grid(kind, size), paste0(size_label(size), ", ", kind))
+  }
+}
+
+compare <- function(job, input, ours, peer, theirs) {
+  stopifnot(identical(ours$pairs, theirs$pairs))
+  report(job, input, ours$seconds, peer, theirs$seconds)
+}
 
 # The pairs of positive length in a fixed order, with the essential class dying at `last`.
 peer_pairs <- function(dimension, birth, death, last = NA) {

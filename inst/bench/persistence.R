@@ -2,31 +2,7 @@
 # Arguments pick parts: line, plane, 64, 128, tda, graph.
 source("timing.R")
 source("persistence-peers.R")
-
-parts <- commandArgs(trailingOnly = TRUE)
-wanted <- function(part) !length(parts) || part %in% parts
 set.seed(1)
-
-# A few waves across a tilted grid, or independent noise.
-new_grid <- function(kind, size) {
-  if (kind == "noisy") {
-    return(array(runif(prod(size)), size))
-  }
-  steps <- lapply(size, function(count) seq(0, 1, length.out = count))
-  waves <- Map(function(x, pace) sin(pace * x + 1), steps, c(20, 17, 13)[seq_along(size)])
-  slopes <- Map(`*`, steps, c(0.5, 0.3, 0.2)[seq_along(size)])
-  array(Reduce(outer, waves) + Reduce(function(a, b) outer(a, b, "+"), slopes), size)
-}
-
-for_grids <- function(size, compare) {
-  label <- paste(format(size, big.mark = ",", scientific = FALSE), collapse = " x ")
-  for (kind in c("smooth", "noisy")) compare(new_grid(kind, size), paste0(label, ", ", kind))
-}
-
-compare <- function(job, input, ours, peer, theirs) {
-  stopifnot(identical(ours$pairs, theirs$pairs))
-  report(job, input, ours$seconds, peer, theirs$seconds)
-}
 
 if (wanted("line")) {
   for_grids(1e6, function(values, input) {

@@ -1,9 +1,10 @@
 """Times GUDHI on an array of doubles stored in R's order, and writes its pairs.
 
-Usage: persistence.py (vertices | pixels | top | tomato) ARRAY PAIRS SIZE...
+Usage: persistence.py (vertices | pixels | periodic | top | tomato) ARRAY PAIRS SIZE...
 
-"pixels" takes the values as top cells. So does "top", through the routines that do all the work of
-gudhi.sklearn.CubicalPersistence in one and two dimensions. These pairs are sublevel.
+"pixels" takes the values as top cells, and "periodic" also wraps every axis. "top" passes
+top cells through the routines that do all the work of gudhi.sklearn.CubicalPersistence in one and two
+dimensions. These pairs are sublevel.
 
 "tomato" takes the rows as points, in bandwidths, and finds the peaks of their density on the graph
 of kde_diagram(). Making that graph is not timed. Prints the seconds of one call.
@@ -12,7 +13,7 @@ import sys
 import time
 
 import numpy as np
-from gudhi import CubicalComplex
+from gudhi import CubicalComplex, PeriodicCubicalComplex
 from gudhi._pers_cub_low_dim import _persistence_on_a_line, _persistence_on_rectangle_from_top_cells
 from gudhi.clustering.tomato import Tomato
 from scipy.spatial.distance import cdist
@@ -20,9 +21,13 @@ from sklearn.neighbors import KernelDensity
 
 
 def from_complex(grid):
-    cubes = CubicalComplex(**{"vertices" if kind == "vertices" else "top_dimensional_cells": grid})
+    cells = {"vertices" if kind == "vertices" else "top_dimensional_cells": grid}
+    if kind == "periodic":
+        cubes = PeriodicCubicalComplex(**cells, periodic_dimensions=[True] * grid.ndim)
+    else:
+        cubes = CubicalComplex(**cells)
     cubes.compute_persistence(homology_coeff_field=2)
-    return [cubes.persistence_intervals_in_dimension(d) for d in range(grid.ndim)]
+    return [cubes.persistence_intervals_in_dimension(d) for d in range(grid.ndim + 1)]
 
 
 def from_top_cells(grid):

@@ -11,7 +11,7 @@
 source("timing.R")
 path <- "../extdata/benchmarks.csv"
 scripts <- c("compare.R", "threads.R", "memory.R", "pipeline.R", "study.R", "persistence.R",
-             "rst.R", "distance.R", "hard-cases.R")
+             "rst.R", "distance.R", "toolbox.R", "hard-cases.R")
 arguments <- commandArgs(trailingOnly = TRUE)
 chosen <- grep("\\.R$", arguments, value = TRUE)
 parts <- setdiff(arguments, chosen)

@@ -70,7 +70,7 @@ run_python <- function(script, ...) {
 
 describe_machine <- function() {
   processor <- sub(".*: ", "", grep("model name", readLines("/proc/cpuinfo"), value = TRUE)[1])
-  peers <- c("energy", "ks", "TDA", "phutil", "ripserr", "TDApplied")
+  peers <- c("energy", "ks", "TDA", "phutil", "ripserr", "TDApplied", "TDAvec")
   python <- "import gudhi, ot; print('GUDHI', gudhi.__version__ + ', POT', ot.__version__)"
   paste0(
     processor, " with ", parallel::detectCores(), " cores, using ", pdcompare:::select_simd(""),
