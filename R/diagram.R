@@ -38,9 +38,10 @@ is_diagram_list <- function(x) {
 }
 
 read_diagrams <- function(x, arg, call) {
-  diagrams <- lapply(seq_along(x), function(i) {
-    read_diagram(.subset2(x, i), sprintf("%s[[%d]]", arg, i), call)
-  })
+  diagrams <- as.list(unname(.subset(x, seq_along(x))))
+  for (i in which(!.Call(C_ready_diagrams, diagrams))) {
+    diagrams[[i]] <- read_diagram(diagrams[[i]], sprintf("%s[[%d]]", arg, i), call)
+  }
   names(diagrams) <- names(x)
   diagrams
 }

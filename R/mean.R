@@ -10,7 +10,8 @@
 #'
 #' The result is a local minimum, and the global one need not be unique. The start is a running
 #' mean, to which the diagrams are added one at a time, from the one with the largest sum of squared
-#' lifetimes to the one with the smallest. Nothing is random.
+#' lifetimes to the one with the smallest. In three more passes, each diagram in turn is taken out and
+#' matched to the mean of the others. Nothing is random.
 #'
 #' A feature that only some diagrams have is pulled towards the diagonal, so a mean has many short
 #' pairs; its column `share` tells them apart. Points with an infinite end are averaged in sorted
@@ -85,9 +86,8 @@ check_same_rays <- function(parts, dimension, call) {
 # Returns the `centre`, its `variance`, and the `partner` in it of each point of the `parts` in turn.
 frechet_mean <- function(parts, metric) {
   count <- length(parts)
-  points <- cbind(joined_field(parts, "birth"), joined_field(parts, "death"))
-  points <- cbind(points, rep(1, nrow(points)))
-  centre <- running_mean(parts, metric)
+  points <- do.call(rbind, lapply(parts, point_sums))
+  centre <- starting_mean(parts, metric)
   best <- NULL
   repeat {
     seconds <- distance_seconds(list(centre, parts[[1L]]), metric)
@@ -97,10 +97,12 @@ frechet_mean <- function(parts, metric) {
     if (!is.null(best) && !(variance < best$variance)) {
       return(best)
     }
-    partner <- joined_field(found, "partner")
-    best <- list(centre = centre, variance = variance, partner = partner)
-    centre <- centre_of(rowsum(points, with_new_points(partner, length(centre$birth)), FALSE),
-                        count, metric)
+    best <- list(centre = centre, variance = variance, partner = joined_field(found, "partner"))
+    groups <- with_new_points(best$partner, length(centre$birth))
+    centre <- centre_of(unname(rowsum(points, groups, reorder = FALSE)), count, metric)
+    if (identical(centre, best$centre)) {
+      return(best)
+    }
   }
 }
 
@@ -113,23 +115,44 @@ with_new_points <- function(partner, count) {
   replace(partner, is.na(partner), count + seq_len(sum(is.na(partner))))
 }
 
-running_mean <- function(parts, metric) {
-  weights <- vapply(parts, function(part) sum(finite_lifetimes(part)^2), 0)
-  sums <- matrix(0, 0L, 3L)
-  added <- 0L
-  for (part in parts[order(-weights)]) {
-    partner <- .Call(C_partners, centre_of(sums, added, metric), list(part), metric, 0)$partner
-    sums <- rbind(sums, matrix(0, sum(is.na(partner)), 3L))
-    rows <- with_new_points(partner, nrow(sums) - sum(is.na(partner)))
-    sums[rows, ] <- sums[rows, ] + c(part$birth, part$death, rep(1, length(rows)))
-    added <- added + 1L
-  }
-  centre_of(sums, added, metric)
+# Each point as a group of its own, in the form that centre_of() takes.
+point_sums <- function(part) matrix(c(part$birth, part$death, rep(1, length(part$birth))), ncol = 3L)
+
+# In trials, further passes gained under 0.2% of the variance. These save as many rounds as they cost.
+start_passes <- 4L
+
+# The points with an infinite end have only one optimal matching, so any diagram's will do.
+starting_mean <- function(parts, metric) {
+  points <- lapply(parts, point_sums)
+  finite <- lapply(points, function(x) is.finite(x[, 1L]) & is.finite(x[, 2L]))
+  rays <- points[[1L]][!finite[[1L]], , drop = FALSE] * length(parts)
+  points <- Map(function(x, kept) x[kept, , drop = FALSE], points, finite)
+  points <- points[order(-vapply(points, function(x) sum((x[, 2L] - x[, 1L])^2), 0))]
+  steps <- start_passes * length(parts)
+  group <- function(advance) grouped_in_turn(points, metric, advance)
+  slow <- length(split_items(seq_len(steps), distance_seconds(parts, metric))) > 1L
+  sums <- if (slow) with_progress_bar(steps, "Start of the mean", group) else group(ignore_progress)
+  centre_of(rbind(rays, sums), length(parts), metric)
 }
 
-finite_lifetimes <- function(part) {
-  lifetime <- part$death - part$birth
-  lifetime[is.finite(lifetime)]
+# The first pass matches each diagram to the mean of those before it. Each later pass takes a diagram
+# out and matches it to the mean of the others, so that its points do not attract themselves.
+grouped_in_turn <- function(points, metric, advance) {
+  parts <- lapply(points, centre_of, 1L, metric)
+  groups <- vector("list", length(points))
+  sums <- matrix(0, 0L, 3L)
+  for (step in seq_len(start_passes * length(points)) - 1L) {
+    i <- step %% length(points) + 1L
+    if (step >= length(points)) sums[groups[[i]], ] <- sums[groups[[i]], ] - points[[i]]
+    live <- which(sums[, 3L] > 0)
+    others <- centre_of(sums[live, , drop = FALSE], min(step, length(points) - 1L), metric)
+    partner <- live[.Call(C_partners, others, parts[i], metric, 0)$partner]
+    groups[[i]] <- with_new_points(partner, nrow(sums))
+    if (anyNA(partner)) sums <- rbind(sums, matrix(0, sum(is.na(partner)), 3L))
+    sums[groups[[i]], ] <- sums[groups[[i]], ] + points[[i]]
+    advance(amount = 1)
+  }
+  sums[sums[, 3L] > 0, , drop = FALSE]
 }
 
 # `sums` has a row for each group of points: the sums of their births and deaths, and their number.

@@ -17,7 +17,12 @@
 #' infinite values are an error. For the density of a point cloud use [kde_band()].
 #'
 #' @section The test:
-#' A pair's score is its lifetime. An essential class has no death of its own, so its score is how
+#' A pair's score is its lifetime. Under the default null, only the part of a peak's lifetime above
+#' the mean of `x` counts, and only the part of a hole's below it. So a peak gains nothing from a
+#' chance trough beside it. (Peaks and troughs change places in a sublevel diagram, which is the one
+#' to use for the dips of a signal.)
+#'
+#' An essential class has no death of its own, so its score is how
 #' early it is born: a lone source is the essential component, and is judged by its height. The
 #' class that fills a wholly periodic grid is born at the deepest hole, and is judged by how late it
 #' is born.
@@ -99,7 +104,8 @@ is_plain_image <- function(x) {
     is.atomic(x) && !inherits(x, "diagram") && !(is.matrix(x) && ncol(x) %in% 2:3)
 }
 
-# The `diagram` of an image or a diagram, and the `image` if it is one.
+# The `diagram` of an image or a diagram, and the `image` if it is one. The default null's copies
+# share its mean, the `background`.
 read_observed <- function(x, arg, default_null, settings, call) {
   if (default_null) check_has_spectrum(x, arg, call)
   if (!default_null && !is_plain_image(x)) {
@@ -111,7 +117,8 @@ read_observed <- function(x, arg, default_null, settings, call) {
                i = "Crop it to a box without them, or give a {.arg null} that simulates images with \\
                     the same mask."), call = call)
   }
-  list(diagram = image_diagram(image, settings, arg, call), image = image)
+  list(diagram = image_diagram(image, settings, arg, call), image = image,
+       background = if (default_null) mean(as.double(image$values)))
 }
 
 check_has_spectrum <- function(x, arg, call) {
@@ -165,11 +172,10 @@ null_diagram <- function(x, arg, settings, call) read_observed(x, arg, FALSE, se
 
 judge_pairs <- function(observed, nulls, level, call) {
   diagram <- observed$diagram
-  check_same_direction(c(list(diagram), nulls), call)
+  diagrams <- c(list(diagram), nulls)
+  check_same_direction(diagrams, call)
   if (nrow(diagram)) chosen_dimensions(nulls, unique(diagram$dimension), "null", call)
-  known <- min(attr(diagram, "max_dimension", exact = TRUE), Inf)
-  filling <- if (is.null(observed$image)) -1L else length(observed$image$axes)
-  found <- min_p(c(list(diagram), nulls), known, filling)
+  found <- min_p(pair_scores(diagrams, observed$image, observed$background), length(diagrams))
   if (found$least > 1 - level + level_tolerance && found$least < 1) {
     cli::cli_warn("With {length(nulls)} null diagram{?s} no p-value can be below \\
                    {short_numbers(found$least)}, so no pair can be significant. Use more.",
@@ -184,25 +190,39 @@ judge_pairs <- function(observed, nulls, level, call) {
 # 1 - 0.9 is a little less than 0.1.
 level_tolerance <- 1e-12
 
-# Westfall and Young's adjusted `p` for the pairs of the first diagram, and the `least` possible one.
-# Dimensions above `known` are left out, and `filling` is that of the class which fills a torus.
-min_p <- function(diagrams, known, filling) {
-  count <- length(diagrams)
-  owner <- rep(seq_len(count), lengths(lapply(diagrams, .subset2, "birth")))
-  pairs <- lapply(c(dimension = "dimension", birth = "birth", death = "death",
-                    essential = "essential"), joined_field, records = diagrams)
-  earliness <- -filtration_sign(diagrams) * pairs$birth * ifelse(pairs$dimension == filling, -1, 1)
-  score <- ifelse(pairs$essential, earliness, lifetimes(pairs))
-  family <- ifelse(pairs$dimension <= known, 2 * pairs$dimension + pairs$essential, NA)
-  as_high <- function(x, highest) length(highest) - findInterval(x, sort(highest), left.open = TRUE)
+# For the pairs of all the diagrams in turn: the `owner`, the `family` and the `score`. Dimensions
+# that the first diagram left out are in no family. `background` is NULL or the level of the mean.
+pair_scores <- function(diagrams, image = NULL, background = NULL) {
+  sign <- filtration_sign(diagrams)
+  dimension <- joined_field(diagrams, "dimension")
+  essential <- joined_field(diagrams, "essential")
+  birth <- sign * joined_field(diagrams, "birth")
+  death <- sign * joined_field(diagrams, "death")
+  rank <- if (is.null(image)) -1L else length(long_axes(image$axes))
+  if (!is.null(background)) {
+    peaks <- dimension == 0L
+    holes <- dimension == rank - 1L & !peaks & !essential
+    death[peaks] <- pmin(death[peaks], sign * background)
+    birth[holes] <- pmax(birth[holes], sign * background)
+  }
+  known <- dimension <= min(attr(diagrams[[1L]], "max_dimension", exact = TRUE), Inf)
+  list(owner = rep(seq_along(diagrams), lengths(lapply(diagrams, .subset2, "birth"))),
+       family = ifelse(known, 2 * dimension + essential, NA),
+       score = ifelse(essential, ifelse(dimension == rank, birth, -birth), death - birth))
+}
+
+# Westfall and Young's adjusted `p` for the pairs of the first of `count` diagrams, and the `least`
+# one possible. A rank is the number of diagrams whose highest score in the family is as high.
+min_p <- function(pairs, count) {
+  rank_among <- function(x, highest) count - findInterval(x, sort(highest), left.open = TRUE)
   best_rank <- rep(count, count)
-  rank <- rep(count, sum(owner == 1L))
-  for (rows in split(seq_along(score), family)) {
-    rows <- rows[order(score[rows])]
-    highest <- replace(rep(-Inf, count), owner[rows], score[rows])
-    best_rank <- pmin(best_rank, as_high(highest, highest))
-    own <- rows[owner[rows] == 1L]
-    rank[own] <- as_high(score[own], highest)
+  rank <- rep(count, sum(pairs$owner == 1L))
+  for (rows in split(seq_along(pairs$score), match(pairs$family, unique(pairs$family), incomparables = NA))) {
+    rows <- rows[order(pairs$score[rows])]
+    highest <- replace(rep(-Inf, count), pairs$owner[rows], pairs$score[rows])
+    best_rank <- pmin(best_rank, rank_among(highest, highest))
+    own <- rows[pairs$owner[rows] == 1L]
+    rank[own] <- rank_among(pairs$score[own], highest)
   }
   adjusted <- function(rank) findInterval(rank, sort(best_rank)) / count
   list(p = adjusted(rank), least = adjusted(min(best_rank)))

@@ -10,13 +10,20 @@
 #include "kde/kde.h"
 
 #include <math.h>
+#include <stdint.h>
 #include <string.h>
 
 enum { STEPS_PER_POLL = 1 << 22 }; /* some milliseconds */
 
-/* How many levels lie below a value, by a binary search without branches. */
-static size_t levels_below(pd_levels levels, double value) {
-  size_t first = 0;
+/* How many levels lie below a value. Even spacing gives a guess, and a binary search follows only
+ * if that is wrong. */
+static inline size_t levels_below(pd_levels levels, double value) {
+  const double guess = (value - levels.at[0]) *
+                       ((double)(levels.count - 1) / (levels.at[levels.count - 1] - levels.at[0]));
+  size_t first = guess >= 0 && guess < (double)levels.count - 1 ? (size_t)(int64_t)guess : 0;
+  if (levels.at[first] < value && first + 1 < levels.count && value <= levels.at[first + 1])
+    return first + 1;
+  first = 0;
   for (size_t left = levels.count; left > 1; left -= left / 2)
     first += left / 2 * (levels.at[first + left / 2 - 1] < value);
   return first + (levels.at[first] < value);

@@ -75,6 +75,24 @@ SEXP diagram_direction_call(SEXP diagram) {
   return Rf_ScalarLogical(falls || rises ? falls : NA_LOGICAL);
 }
 
+/* For each element of a list, whether it is a sound pd_diagram whose attribute states its
+ * direction. read_diagram() would return those as they are. */
+SEXP ready_diagrams_call(SEXP list) {
+  SEXP name = Rf_install("superlevel");
+  const R_xlen_t count = XLENGTH(pd_expect_vector(list, VECSXP, PD_ANY_LENGTH, "diagrams"));
+  SEXP ready = PROTECT(Rf_allocVector(LGLSXP, count));
+  for (R_xlen_t i = 0; i < count; i++) {
+    R_CheckUserInterrupt();
+    SEXP x = VECTOR_ELT(list, i);
+    SEXP direction = PROTECT(Rf_inherits(x, "pd_diagram") ? diagram_direction_call(x) : R_NilValue);
+    LOGICAL(ready)
+    [i] = !Rf_isNull(direction) && R_compute_identical(direction, Rf_getAttrib(x, name), 0);
+    UNPROTECT(1);
+  }
+  UNPROTECT(1);
+  return ready;
+}
+
 static bool is_bare_matrix(SEXP x) {
   if (TYPEOF(x) != REALSXP || Rf_isObject(x) || !Rf_isMatrix(x) || Rf_ncols(x) != 2)
     return false;

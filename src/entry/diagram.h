@@ -22,7 +22,9 @@ bool pd_row_counts(const pd_columns *columns, size_t row, int dimension, bool es
 SEXP new_diagram_call(SEXP columns, SEXP superlevel);
 SEXP diagram_direction_call(SEXP diagram);
 SEXP bare_diagram_call(SEXP x);
+SEXP ready_diagrams_call(SEXP list);
 #define PD_DIAGRAM_CALLS                                                                           \
-  PD_CALL(new_diagram, 2), PD_CALL(diagram_direction, 1), PD_CALL(bare_diagram, 1),
+  PD_CALL(new_diagram, 2), PD_CALL(diagram_direction, 1), PD_CALL(bare_diagram, 1),                \
+      PD_CALL(ready_diagrams, 1),
 
 #endif

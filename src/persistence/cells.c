@@ -41,9 +41,7 @@ static void list_kinds(pd_complex *cells, bool cubical, unsigned parity) {
 }
 
 static void add_incident(pd_cell_kind *kind, pd_incidence side, int32_t offset, uint32_t other) {
-  const int at = kind->incident_count[side]++;
-  kind->incident[side][at].offset = offset;
-  kind->incident[side][at].kind = (int32_t)other;
+  kind->incident[side][kind->incident_count[side]++] = (pd_cell_step){offset, other};
 }
 
 /* A face is a cell of one dimension less, anchored at some corner, that lies within the cell. */
@@ -57,6 +55,21 @@ static void link_faces(pd_complex *cells, unsigned parity, int dimension, uint32
         add_incident(face, PD_COFACES, -cells->corner[c], own);
       }
     }
+}
+
+/* Of the two cells beside an edge or a face, one is the cell itself, at no offset. */
+static void link_beyond(pd_complex *cells, unsigned parity, int dimension, uint32_t own) {
+  const pd_incidence out = dimension ? PD_FACES : PD_COFACES,
+                     back = dimension ? PD_COFACES : PD_FACES;
+  pd_cell_kind *const cell = &cells->kind[parity][dimension][own];
+  for (int i = 0; i < cell->incident_count[out]; i++) {
+    const pd_cell_step step = cell->incident[out][i];
+    const pd_cell_step *const two =
+        cells->kind[(parity + step.offset) % 2][dimension ? dimension - 1 : 1][step.kind]
+            .incident[back];
+    cell->beyond[i] = (pd_cell_step){2 * step.offset + two[0].offset + two[1].offset,
+                                     two[0].kind + two[1].kind - own};
+  }
 }
 
 const pd_complex *pd_new_complex(pd_work *work, const pd_torus *torus,
@@ -73,30 +86,12 @@ const pd_complex *pd_new_complex(pd_work *work, const pd_torus *torus,
     for (int dimension = 1; dimension <= torus->shape.rank; dimension++)
       for (uint32_t k = 0; k < cells->kinds[dimension]; k++)
         link_faces(cells, parity, dimension, k);
-  return cells;
-}
-
-int32_t pd_cell_turn(const pd_complex *cells, int dimension, pd_cell cell) {
-  const pd_cell_kind *const kind = pd_kind_of(cells, dimension, cell);
-  const double *const turns = cells->torus.turn + cell / cells->kinds[dimension];
-  double first = turns[kind->reach[0]], last = first;
-  for (int i = 1; i < kind->reach_count; i++) {
-    const double turn = turns[kind->reach[i]];
-    first = turn < first ? turn : first;
-    last = turn > last ? turn : last;
+  for (unsigned parity = 0; parity < 2; parity++) {
+    link_beyond(cells, parity, 0, 0);
+    for (uint32_t k = 0; k < cells->kinds[torus->shape.rank]; k++)
+      link_beyond(cells, parity, torus->shape.rank, k);
   }
-  return (int32_t)(cells->pixels ? first : last);
-}
-
-int pd_incident_cells(const pd_complex *cells, int dimension, pd_cell cell, pd_incidence side,
-                      pd_cell *found) {
-  const pd_cell_kind *const kind = pd_kind_of(cells, dimension, cell);
-  const int32_t *const twins = cells->torus.twin + cell / cells->kinds[dimension];
-  const int count = kind->incident_count[side], other = dimension + (side == PD_FACES ? -1 : 1);
-  for (int i = 0; i < count; i++)
-    found[i] = (pd_cell)twins[kind->incident[side][i].offset] * cells->kinds[other] +
-               (pd_cell)kind->incident[side][i].kind;
-  return count;
+  return cells;
 }
 
 /* The corners are taken in the order of a Gray code, which goes round every square of a cube. */

@@ -15,6 +15,11 @@
 /* More nodes than this would make a data frame of several gigabytes. */
 enum { MOST_NODES = 100000000 };
 
+/* The node from which a search came to another, and the end of the edge at which it began. */
+typedef struct {
+  pd_cell from, end;
+} arrival;
+
 typedef struct {
   pd_work *work;
   const pd_complex *cells;
@@ -25,7 +30,7 @@ typedef struct {
   uint64_t *taken; /* the edges of a boundary that wait to be traced */
   uint64_t *given; /* the places of the edges whose loops have been traced */
   pd_cell *queue;
-  uint32_t *previous; /* for each place in the queue, the place from which it was reached */
+  arrival *reached; /* for each node in the queue of a loop's search */
   size_t queued, steps, room;
   pd_cycle_node next;
   pd_cycles cycles;
@@ -53,14 +58,6 @@ static void end_search(search *job) {
     pd_clear_bit(job->seen, job->queue[--job->queued]);
 }
 
-/* An edge has two ends, and on a torus a face of the top cells lies between two of them. */
-static pd_cell beyond(const search *job, int dimension, pd_cell between, pd_incidence side,
-                      pd_cell from) {
-  pd_cell two[PD_MOST_INCIDENT];
-  pd_incident_cells(job->cells, dimension, between, side, two);
-  return two[0] ^ two[1] ^ from;
-}
-
 /* The first turn with the value of this one. */
 static int32_t first_tied(const search *job, int32_t turn) {
   const int32_t *const source = job->cells->torus.source;
@@ -83,30 +80,32 @@ static void trace_component(search *job, int32_t birth, int32_t limit) {
     const pd_cell node = job->queue[at];
     if (torus->turn[node] < limit)
       emit(job, (int32_t)node);
-    pd_cell edges[PD_MOST_INCIDENT];
-    for (int i = pd_incident_cells(job->cells, 0, node, PD_COFACES, edges); i-- > 0;) {
-      const pd_cell other = beyond(job, 1, edges[i], PD_FACES, node);
-      if (!pd_has_bit(job->seen, other) && pd_cell_turn(job->cells, 1, edges[i]) < limit)
-        enqueue(job, other);
-    }
+    pd_cell edges[PD_MOST_INCIDENT], others[PD_MOST_INCIDENT];
+    for (int i = pd_incident_cells(job->cells, 0, node, PD_COFACES, edges, others); i-- > 0;)
+      if (!pd_has_bit(job->seen, others[i]) && pd_cell_turn(job->cells, 1, edges[i]) < limit)
+        enqueue(job, others[i]);
   }
 }
 
-/* Follows the `taken` edges from one of them until the path is closed, and clears them. */
+/* Follows `taken` edges from an end of this one until the path is closed, and clears them. Each
+ * node has an even number of them, so the path can stop only where it began. */
 static void trace_path(search *job, pd_cell edge) {
-  pd_cell near[PD_MOST_INCIDENT];
-  pd_incident_cells(job->cells, 1, edge, PD_FACES, near);
-  const pd_cell start = near[0];
+  if (!pd_has_bit(job->taken, edge))
+    return;
+  pd_cell edges[PD_MOST_INCIDENT], others[PD_MOST_INCIDENT];
+  pd_incident_cells(job->cells, 1, edge, PD_FACES, others, NULL);
+  const pd_cell start = others[0];
+  pd_cell node = others[1];
   emit(job, (int32_t)start);
-  for (pd_cell node = start;;) {
-    pd_clear_bit(job->taken, edge);
-    node = beyond(job, 1, edge, PD_FACES, node);
+  for (pd_clear_bit(job->taken, edge); node != start; pd_clear_bit(job->taken, edge)) {
     emit(job, (int32_t)node);
-    if (node == start)
-      break;
-    for (int i = pd_incident_cells(job->cells, 0, node, PD_COFACES, near); i-- > 0;)
-      edge = pd_has_bit(job->taken, near[i]) ? near[i] : edge;
+    for (int i = pd_incident_cells(job->cells, 0, node, PD_COFACES, edges, others); i-- > 0;)
+      if (pd_has_bit(job->taken, edges[i])) {
+        edge = edges[i];
+        node = others[i];
+      }
   }
+  emit(job, (int32_t)start);
   job->next.piece++;
 }
 
@@ -126,35 +125,37 @@ static void flood_hole(search *job, int top, int32_t birth, int32_t death) {
     first++;
   enqueue(job, first);
   for (size_t at = 0; at < job->queued; at++) {
-    pd_cell faces[PD_MOST_INCIDENT];
-    for (int i = pd_incident_cells(job->cells, top, job->queue[at], PD_FACES, faces); i-- > 0;) {
-      const pd_cell other = beyond(job, top - 1, faces[i], PD_COFACES, job->queue[at]);
-      if (!pd_has_bit(job->seen, other) && pd_cell_turn(job->cells, top - 1, faces[i]) > birth)
-        enqueue(job, other);
-    }
+    pd_cell faces[PD_MOST_INCIDENT], others[PD_MOST_INCIDENT];
+    for (int i = pd_incident_cells(job->cells, top, job->queue[at], PD_FACES, faces, others); i--;)
+      if (!pd_has_bit(job->seen, others[i]) && pd_cell_turn(job->cells, top - 1, faces[i]) > birth)
+        enqueue(job, others[i]);
   }
 }
 
-/* In the plane, a first pass marks the edges of the boundary and a second joins them up. */
+/* Calls `visit` for each face between a top cell in the queue and one outside it. */
+static inline void visit_boundary(search *job, int top, void (*visit)(search *job, pd_cell face)) {
+  for (size_t at = 0; at < job->queued; at++) {
+    pd_poll_at(job->work, job->steps++);
+    pd_cell faces[PD_MOST_INCIDENT], others[PD_MOST_INCIDENT];
+    for (int i = pd_incident_cells(job->cells, top, job->queue[at], PD_FACES, faces, others); i--;)
+      if (!pd_has_bit(job->seen, others[i]))
+        visit(job, faces[i]);
+  }
+}
+
+static void take_edge(search *job, pd_cell edge) {
+  pd_set_bit(job->taken, edge);
+}
+
 static void trace_hole(search *job, int32_t birth, int32_t death) {
   const int top = job->cells->torus.shape.rank;
   flood_hole(job, top, birth, death);
-  for (int pass = 0; pass < (top == 2 ? 2 : 1); pass++)
-    for (size_t at = 0; at < job->queued; at++) {
-      pd_poll_at(job->work, job->steps++);
-      pd_cell faces[PD_MOST_INCIDENT];
-      for (int i = pd_incident_cells(job->cells, top, job->queue[at], PD_FACES, faces); i-- > 0;)
-        if (pass == 1) {
-          if (pd_has_bit(job->taken, faces[i]))
-            trace_path(job, faces[i]);
-        } else if (!pd_has_bit(job->seen,
-                               beyond(job, top - 1, faces[i], PD_COFACES, job->queue[at]))) {
-          if (top == 2)
-            pd_set_bit(job->taken, faces[i]);
-          else
-            trace_face(job, faces[i]);
-        }
-    }
+  if (top == 3) {
+    visit_boundary(job, top, trace_face);
+  } else {
+    visit_boundary(job, top, take_edge);
+    visit_boundary(job, top, trace_path);
+  }
 }
 
 /* The place of the edge that opens this pair's loop, or UINT32_MAX. Two pairs can share both their
@@ -168,28 +169,51 @@ static uint32_t opening_edge(const search *job, int32_t birth, int32_t fate) {
   return found;
 }
 
+/* Gives the nodes on the way back from one to the end at which its search began. */
+static void trace_back(search *job, pd_cell node) {
+  for (emit(job, (int32_t)node); job->reached[node].end != node; emit(job, (int32_t)node))
+    node = job->reached[node].from;
+}
+
+/* The searches from the two ends meet at the edge between nodes `a` and `b`. */
+static void close_loop(search *job, pd_cell a, pd_cell b) {
+  size_t first = job->cycles.count;
+  trace_back(job, a);
+  for (size_t last = job->cycles.count - 1; first < last; first++, last--) {
+    const pd_cycle_node swapped = job->cycles.nodes[first];
+    job->cycles.nodes[first] = job->cycles.nodes[last];
+    job->cycles.nodes[last] = swapped;
+  }
+  trace_back(job, b);
+  emit(job, (int32_t)job->reached[a].end);
+}
+
+/* Searches from both ends of the edge at this place, a step from each in turn. */
 static void trace_loop(search *job, uint32_t place) {
   if (place == UINT32_MAX)
     return;
   pd_set_bit(job->given, place);
-  pd_cell ends[PD_MOST_INCIDENT], edges[PD_MOST_INCIDENT];
-  pd_incident_cells(job->cells, 1, job->edges.order.cell[place], PD_FACES, ends);
-  enqueue(job, ends[0]);
-  size_t at = 0;
-  for (; job->queue[at] != ends[1]; at++)
-    for (int i = pd_incident_cells(job->cells, 0, job->queue[at], PD_COFACES, edges); i-- > 0;) {
+  pd_cell edges[PD_MOST_INCIDENT], others[PD_MOST_INCIDENT];
+  for (int i =
+           pd_incident_cells(job->cells, 1, job->edges.order.cell[place], PD_FACES, others, NULL);
+       i--;) {
+    job->reached[others[i]].end = others[i];
+    enqueue(job, others[i]);
+  }
+  for (size_t at = 0; at < job->queued; at++) {
+    const pd_cell node = job->queue[at], end = job->reached[node].end;
+    for (int i = pd_incident_cells(job->cells, 0, node, PD_COFACES, edges, others); i-- > 0;) {
       if (job->edges.order.place[edges[i]] >= place)
         continue;
-      const pd_cell other = beyond(job, 1, edges[i], PD_FACES, job->queue[at]);
-      if (!pd_has_bit(job->seen, other)) {
-        job->previous[job->queued] = (uint32_t)at;
-        enqueue(job, other);
+      if (!pd_has_bit(job->seen, others[i])) {
+        job->reached[others[i]] = (arrival){node, end};
+        enqueue(job, others[i]);
+      } else if (job->reached[others[i]].end != end) {
+        close_loop(job, node, others[i]);
+        return;
       }
     }
-  emit(job, (int32_t)ends[0]);
-  for (; at > 0; at = job->previous[at])
-    emit(job, (int32_t)job->queue[at]);
-  emit(job, (int32_t)ends[0]);
+  }
 }
 
 static bool is_hole(const search *job, pd_chosen_pair pair) {
@@ -244,7 +268,7 @@ pd_cycles pd_find_cycles(pd_work *work, const pd_image *image, const pd_chosen_p
   job.seen = PD_NEW_ZERO(work, uint64_t, most / PD_WORD + 1);
   job.taken = PD_NEW_ZERO(work, uint64_t, pd_cell_count(job.cells, 1) / PD_WORD + 1);
   job.queue = PD_NEW(work, pd_cell, most);
-  job.previous = PD_NEW(work, uint32_t, pd_cell_count(job.cells, 0));
+  job.reached = PD_NEW(work, arrival, pd_cell_count(job.cells, 0));
   pair_edges(&job, pairs, count);
   for (size_t i = 0; i < count; i++) {
     job.next = (pd_cycle_node){.pair = (int32_t)i};

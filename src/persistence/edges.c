@@ -46,7 +46,7 @@ static void find_joins(pd_work *work, const pd_complex *cells, const pd_edge_pai
   for (uint32_t place = 0; place < edges->order.count; place++) {
     pd_poll_at(work, place);
     pd_cell ends[PD_MOST_INCIDENT];
-    pd_incident_cells(cells, 1, edges->order.cell[place], PD_FACES, ends);
+    pd_incident_cells(cells, 1, edges->order.cell[place], PD_FACES, ends, NULL);
     const int32_t a = pd_find_root(parent, (int32_t)ends[0]);
     const int32_t b = pd_find_root(parent, (int32_t)ends[1]);
     edges->fate[place] = a == b ? PD_STAYS_OPEN : PD_JOINS;
@@ -66,7 +66,8 @@ static void fill_loops(pd_work *work, const pd_complex *cells, int32_t limit,
     if (edges->fate[place] == PD_JOINS)
       continue;
     pd_cell terms[PD_MOST_INCIDENT];
-    const int found = pd_incident_cells(cells, 1, edges->order.cell[place], PD_COFACES, terms);
+    const int found =
+        pd_incident_cells(cells, 1, edges->order.cell[place], PD_COFACES, terms, NULL);
     for (int i = 0; i < found; i++) {
       const uint32_t face = faces.place[terms[i]];
       terms[i] = face == UINT32_MAX ? PD_EMPTY : PD_SINGLE + faces.count - 1 - face;

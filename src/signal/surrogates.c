@@ -73,6 +73,24 @@ static void draw_spectra(pd_work *work, const source *job, pd_stream stream,
   }
 }
 
+/* Keeps the essential classes, and each pair that is born earlier or dies later than every longer
+ * one. `sign` makes the levels rise. */
+static void keep_records(pd_pairs *pairs, double sign) {
+  double earliest = INFINITY, latest = -INFINITY;
+  size_t kept = pairs->essential;
+  for (size_t i = kept; i < pairs->count; i++) {
+    if (sign * pairs->birth[i] >= earliest && sign * pairs->death[i] <= latest)
+      continue;
+    earliest = fmin(earliest, sign * pairs->birth[i]);
+    latest = fmax(latest, sign * pairs->death[i]);
+    pairs->birth[kept] = pairs->birth[i];
+    pairs->death[kept] = pairs->death[i];
+    pairs->birth_node[kept] = pairs->birth_node[i];
+    pairs->death_node[kept++] = pairs->death_node[i];
+  }
+  pairs->count = kept;
+}
+
 static void keep_two_diagrams(pd_work *work, size_t item, void *context) {
   const source *const job = context;
   const size_t count = pd_node_count(&job->image->shape);
@@ -87,9 +105,8 @@ static void keep_two_diagrams(pd_work *work, size_t item, void *context) {
     for (size_t i = 0; i < count; i++)
       values[i] = job->mean + job->scale * (part ? both[i].im : both[i].re);
     const pd_diagram diagram = pd_image_diagram(work, &copy, NULL);
-    for (pd_pairs *pairs = diagram.dimension; pairs < diagram.dimension + diagram.dimensions;
-         pairs++)
-      pairs->count = pairs->essential + (pairs->count > pairs->essential);
+    for (int d = 0; d < diagram.dimensions; d++)
+      keep_records(&diagram.dimension[d], copy.filtration.superlevel ? -1 : 1);
     job->diagrams[2 * item + part] = pd_keep_diagram(work, &diagram);
   }
 }

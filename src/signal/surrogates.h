@@ -5,8 +5,9 @@
 #include "persistence/image.h"
 
 /* Makes two copies from each of the `count` random streams, on threads, and returns their diagrams.
- * In each dimension these keep the essential classes and the longest other pair. The image's values
- * are finite. `seconds` is a rough time for one stream. */
+ * These keep only the pairs that can have the highest score: the essential classes, and those that
+ * are born earlier or die later than every longer pair. The image's values are finite. `seconds` is
+ * a rough time for one stream. */
 const pd_diagram *pd_surrogate_diagrams(pd_work *work, const pd_image *image, const int *streams,
                                         size_t count, double seconds);
 

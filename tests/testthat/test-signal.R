@@ -35,13 +35,16 @@ test_that("the default null has the diagrams of copies with random phases, at ev
     periodic <- size > 1 & runif(rank) < 0.3
     settings <- new_grid_settings(runif(1) < 0.5, NULL, "cubical", periodic, NULL)
     streams <- random_streams(2, sample(1000, 1))
-    found <- surrogate_null(read_image(values, settings, "x", NULL), streams, settings)
+    image <- read_image(values, settings, "x", NULL)
+    found <- surrogate_null(image, streams, settings)
     expected <- lapply(slow_surrogates(values, streams[, 1]), function(copy) {
-      whole <- grid_diagram(copy, settings$filtration$superlevel, NULL, "cubical", periodic)
-      whole[whole$essential | !duplicated(whole[c("dimension", "essential")]), ]
+      grid_diagram(copy, settings$filtration$superlevel, NULL, "cubical", periodic)
     })
-    ends <- function(diagrams) lapply(diagrams, function(x) c(x$dimension, x$birth, x$death))
-    all.equal(ends(found), ends(expected), tolerance = 1e-12)
+    highest <- function(diagrams) {
+      pairs <- pair_scores(diagrams, image, mean(values))
+      tapply(pairs$score, pairs[c("owner", "family")], max)
+    }
+    all.equal(highest(found), highest(expected), tolerance = 1e-10)
   })
 })
 
@@ -53,10 +56,17 @@ test_that("the adjusted p-values are Westfall and Young's", {
   })
 })
 
+test_that("under the default null a peak counts above the mean, and a hole below it", {
+  diagram <- new_pd_diagram(c(0L, 0L, 0L, 1L), c(9, 7, 6, 8), c(0, 1, 5, 3), 1:4 == 1, TRUE)
+  image <- list(axes = list(x = 5L, y = 5L))
+  expect_identical(pair_scores(list(diagram), image, 4)$score, c(9, 3, 1, 1))
+  expect_identical(pair_scores(list(diagram), image)$score, c(9, 6, 1, 5))
+})
+
 test_that("of any exchangeable images, at most the stated share raise an alarm", {
   set.seed(1)
   diagrams <- grid_diagram(replicate(60, matrix(rpois(100, 3), 10), simplify = FALSE))
-  least <- vapply(1:60, function(i) min(min_p(c(diagrams[i], diagrams[-i]), Inf, -1)$p), 0)
+  least <- vapply(1:60, function(i) min(min_p(pair_scores(c(diagrams[i], diagrams[-i])), 60)$p), 0)
   for (level in unique(least)) expect_lte(mean(least <= level), level)
 })
 
