@@ -1,12 +1,12 @@
-# The class pd_diagram: its constructor, the gate that every diagram passes, and its printing.
+# The class pd_diagram: its constructor, the checks that every diagram passes, and its printing.
 
 new_pd_diagram <- function(dimension, birth, death, essential, superlevel, where = NULL) {
   columns <- list(dimension = dimension, birth = birth, death = death, essential = essential)
   .Call(C_new_diagram, c(columns, where), superlevel)
 }
 
-# A diagram that C may read. The pairs decide the direction; the attribute speaks only where they
-# do not, so an edited diagram cannot carry a stale one.
+# A diagram that C may read. The direction is taken from the pairs, and from the attribute only if
+# they all lie on the diagonal. So an edited diagram cannot keep a wrong attribute.
 read_diagram <- function(x, arg, call) {
   bare <- .Call(C_bare_diagram, x)
   if (!is.null(bare)) {

@@ -49,7 +49,7 @@ max_distances <- 5e8
 #' @param essential `TRUE` or `FALSE`: whether the essential classes count. These are the features
 #'   that never die: the pairs marked `essential`, and those with an infinite end. Leave them out
 #'   when their deaths only record where a filtration was cut off, or when one tall peak would
-#'   drown the rest.
+#'   dominate the distance.
 #' @return For two diagrams, a number. For one list, a [`dist`][stats::dist] object labelled with
 #'   the list's names. For two lists, or a list and a diagram, a matrix with a row for each diagram
 #'   of `x` and a column for each of `y`. Several dimensions give a vector of numbers or a list of

@@ -21,8 +21,9 @@
 #' share of the kernel that lies in the window, so a uniform pattern is flat up to its edge. Nodes
 #' outside the window, or in a sliver of it much thinner than the bandwidth, are `NA` in
 #' `kde_grid()`. In a diagram each patch of them takes the lowest density along its edge. So a hole
-#' in the window is no ring, and a uniform pattern has no feature whatever the window's shape. High
-#' ground is never joined across a patch: on a slope, two islands or capes can be two peaks.
+#' in the window does not count as a ring, and a uniform pattern has no feature whatever the window's
+#' shape. Dense regions are never joined across such a patch, so where the density has a trend, two
+#' parts of the window that a patch separates can give two peaks.
 #'
 #' Patterns in unlike windows are cropped to the part that all share, and the print says how many
 #' points that leaves out. Points of sf have no window: to give them one, make a `ppp`.
@@ -40,11 +41,11 @@
 #' whose test has bandwidths of its own. Given `spacing` or `limits` alone, both take the scale of
 #' the pooled rows.
 #'
-#' The bandwidth is never below the step to which most of a column is rounded; a few heaped values
-#' are no such step. Up to two stray values at each end, such as the code -9999, are left out of the
+#' The bandwidth is never below the step to which most of a column is rounded. A few frequent values
+#' do not count as rounding. Up to two stray values at each end, such as the code -9999, are left out of the
 #' rule, with a warning.
 #'
-#' Scott's rule suits one smooth hump. To see fine structure, such as thin rings, give a bandwidth
+#' Scott's rule suits a smooth density with one mode. To see fine structure, such as thin rings, give a bandwidth
 #' near the width of that structure.
 #'
 #' @section Grid size:
@@ -122,7 +123,7 @@ print.pd_grid <- function(x, ...) {
 #' No grid fits in four to 2,000 columns, so the points themselves are the nodes. Each holds the
 #' exact density there, and the diagram is that of a neighbour graph with its triangles. It has
 #' peaks and rings, but no voids. Two points are neighbours if they lie within two bandwidths once
-#' each has moved to the mean of the points under its kernel, a step that removes much of the noise.
+#' each has made one step of the mean shift algorithm, which removes much of the noise.
 #' Each is also joined to its nearest. Where no point lies the density counts as 0, so a separate
 #' cluster or an empty ring dies at 0, with the point of lowest density as its place.
 #'
@@ -131,11 +132,11 @@ print.pd_grid <- function(x, ...) {
 #' nodes then make short false pairs, among which a cluster of under one row in 100 can be lost.
 #' The result does not depend on the order of the rows.
 #'
-#' Scott's rule would leave each point alone under its kernel. The default bandwidth is instead so
+#' Under Scott's rule no point would have another within reach of its kernel. The default bandwidth is instead so
 #' wide that the median point has a share `n^(-1/4)` of the others within three bandwidths, and a
 #' little wider below 400 rows. A column's bandwidth is in proportion to its robust scale over its
 #' standardised Fisher information. The latter is 1 for a normal column and more for one with sharp
-#' modes, which columns of noise would otherwise drown. A constant column has no effect. The clouds
+#' modes, which columns of noise would otherwise hide. A constant column has no effect. The clouds
 #' of a list share the geometric mean of their bandwidths, and each has its own graph. At half the
 #' default bandwidth or less, the graph can fall into many false peaks and rings.
 #'

@@ -52,16 +52,16 @@ rst_advice <- c(
 #' uses a Gauss-Legendre product rule whose panels end at the neighbours, and which is refined until
 #' two successive rules agree. The estimate is nearly always within 0.03 standard errors of the
 #' exact maximum. Time and memory are close to linear in the number of points, and a large fit uses
-#' threads. Outliers so remote that they set the bandwidth make a fit two to five times as slow, and
-#' with a few hundred points or fewer now and then far more.
+#' threads. Outliers that are remote enough to set the bandwidth make a fit two to five times as
+#' slow. With a few hundred points or fewer, they occasionally make it far slower than that.
 #'
-#' A few points that lie within about a millionth of their spread from one line are the hard case.
-#' Their likelihood is almost flat out to huge thetas, so the fit is slower, can miss that bound
-#' slightly, and has very large standard errors that are only rough.
+#' The hardest case is a small diagram whose points are collinear to within about a millionth of
+#' their spread. Its likelihood is almost flat up to very large thetas. The fit is then slower, its
+#' error can slightly exceed 0.03 standard errors, and those are very large and only approximate.
 #'
 #' The covariance is the inverse of the observed information. Where `alpha` lies on a bound it
 #' counts as fixed, and its row and column are 0. This treats the points as independent, which they
-#' are not, so standard errors, intervals and AIC are guides rather than exact.
+#' are not, so standard errors, intervals and AIC are only approximate.
 #'
 #' @section When no fit exists:
 #' The error then has the class `pdcompare_no_fit`, and its `reason` element says why:
@@ -84,7 +84,7 @@ rst_advice <- c(
 #'   `call`.
 #' @references Agami, S. (2020). Comparison of persistence diagrams.
 #'   \doi{10.48550/arXiv.2003.01352}
-#' @seealso [rst_methods] for what a fit answers to, [rst_select()] to choose `k`,
+#' @seealso [rst_methods] for the methods of a fit, [rst_select()] to choose `k`,
 #'   [simulate.rst_fit()] for replicates, and [rst_wald()] to compare two fits.
 #' @examples
 #' set.seed(1)

@@ -1,12 +1,12 @@
 #' Model methods for an RST fit
 #'
-#' An [rst_fit()] answers to R's usual model generics. [stats::AIC()], [stats::BIC()] and
+#' An [rst_fit()] has methods for the usual model generics. [stats::AIC()], [stats::BIC()] and
 #' [stats::update()] work through the methods here and the stored call.
 #'
 #' The likelihood is a pseudolikelihood, so intervals, p-values and information criteria are
 #' approximate. Its degrees of freedom are `k`, and one more unless `alpha` was fixed in the call.
 #' Where `alpha` lies on a bound it has no standard error: its entries are 0 in `vcov()` and `NA`
-#' elsewhere. Intervals are Wald's, and alpha's is cut off at its bounds.
+#' elsewhere. Intervals are Wald intervals, and that of `alpha` is truncated at its bounds.
 #'
 #' @param x,object An `rst_fit`.
 #' @param parm Names or positions of coefficients; all of them by default.

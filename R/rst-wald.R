@@ -5,7 +5,7 @@
 #'
 #' @section Where the tests hold:
 #' They reproduce the paper's tables, and are no general test of whether two data sets differ. The
-#' thetas depend on the sample size, and isolated sample points pile up at one spot of a diagram.
+#' thetas depend on the sample size, and isolated data points all give nearly the same pair.
 #' The tests keep close to their level for samples of *equal size* from a distribution with *bounded
 #' support*, such as a circle or a uniform square. With unequal sizes, or with tails as light as the
 #' normal's, they call samples from one distribution different far more often than `level` says:

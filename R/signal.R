@@ -18,9 +18,8 @@
 #'
 #' @section The test:
 #' A pair's score is its lifetime. Under the default null, only the part of a peak's lifetime above
-#' the mean of `x` counts, and only the part of a hole's below it. So a peak gains nothing from a
-#' chance trough beside it. (Peaks and troughs change places in a sublevel diagram, which is the one
-#' to use for the dips of a signal.)
+#' the mean of `x` counts, so that a peak gains nothing from a chance trough beside it. To test the
+#' dips of a signal, set `superlevel = FALSE`.
 #'
 #' An essential class has no death of its own, so its score is how
 #' early it is born: a lone source is the essential component, and is judged by its height. The
@@ -199,12 +198,7 @@ pair_scores <- function(diagrams, image = NULL, background = NULL) {
   birth <- sign * joined_field(diagrams, "birth")
   death <- sign * joined_field(diagrams, "death")
   rank <- if (is.null(image)) -1L else length(long_axes(image$axes))
-  if (!is.null(background)) {
-    peaks <- dimension == 0L
-    holes <- dimension == rank - 1L & !peaks & !essential
-    death[peaks] <- pmin(death[peaks], sign * background)
-    birth[holes] <- pmax(birth[holes], sign * background)
-  }
+  if (!is.null(background)) death[dimension == 0L] <- pmin(death[dimension == 0L], sign * background)
   known <- dimension <= min(attr(diagrams[[1L]], "max_dimension", exact = TRUE), Inf)
   list(owner = rep(seq_along(diagrams), lengths(lapply(diagrams, .subset2, "birth"))),
        family = ifelse(known, 2 * dimension + essential, NA),

@@ -22,7 +22,8 @@
 #'
 #' On the same levels, the Betti curves equal those of GUDHI, and so do the images if its `weight`
 #' is the same. GUDHI's landscapes and silhouettes are \eqn{\sqrt 2}{sqrt(2)} times these. TDAvec has
-#' the same landscapes, and gives the other three as integrals over each step or pixel.
+#' the same landscapes and, with `evaluate = "points"`, the same Betti curves and silhouettes. Its
+#' images are means over each pixel, and so differ.
 #'
 #' @param diagrams A list of diagrams in any form that [as_pd_diagram()] reads, or one diagram. They
 #'   must all be sublevel or all superlevel.

@@ -37,7 +37,7 @@ Euclidean one.}
 \item{essential}{\code{TRUE} or \code{FALSE}: whether the essential classes count. These are the features
 that never die: the pairs marked \code{essential}, and those with an infinite end. Leave them out
 when their deaths only record where a filtration was cut off, or when one tall peak would
-drown the rest.}
+dominate the distance.}
 
 \item{n}{A whole number or \code{Inf}: how many pairs to print.}
 

@@ -51,7 +51,11 @@ infinite values are an error. For the density of a point cloud use \code{\link[=
 
 \section{The test}{
 
-A pair's score is its lifetime. An essential class has no death of its own, so its score is how
+A pair's score is its lifetime. Under the default null, only the part of a peak's lifetime above
+the mean of \code{x} counts, so that a peak gains nothing from a chance trough beside it. To test the
+dips of a signal, set \code{superlevel = FALSE}.
+
+An essential class has no death of its own, so its score is how
 early it is born: a lone source is the essential component, and is judged by its height. The
 class that fills a wholly periodic grid is born at the deepest hole, and is judged by how late it
 is born.

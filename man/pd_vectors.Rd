@@ -81,7 +81,8 @@ silhouettes and images need \code{essential = FALSE} if there is one.
 
 On the same levels, the Betti curves equal those of GUDHI, and so do the images if its \code{weight}
 is the same. GUDHI's landscapes and silhouettes are \eqn{\sqrt 2}{sqrt(2)} times these. TDAvec has
-the same landscapes, and gives the other three as integrals over each step or pixel.
+the same landscapes and, with \code{evaluate = "points"}, the same Betti curves and silhouettes. Its
+images are means over each pixel, and so differ.
 }
 \examples{
 set.seed(1)

@@ -51,14 +51,14 @@ each coefficient, and \code{glance()} one with a single row. \code{summary()} gi
 and its table of \code{coefficients}. \code{print()} returns its argument invisibly.
 }
 \description{
-An \code{\link[=rst_fit]{rst_fit()}} answers to R's usual model generics. \code{\link[stats:AIC]{stats::AIC()}}, \code{\link[stats:AIC]{stats::BIC()}} and
+An \code{\link[=rst_fit]{rst_fit()}} has methods for the usual model generics. \code{\link[stats:AIC]{stats::AIC()}}, \code{\link[stats:AIC]{stats::BIC()}} and
 \code{\link[stats:update]{stats::update()}} work through the methods here and the stored call.
 }
 \details{
 The likelihood is a pseudolikelihood, so intervals, p-values and information criteria are
 approximate. Its degrees of freedom are \code{k}, and one more unless \code{alpha} was fixed in the call.
 Where \code{alpha} lies on a bound it has no standard error: its entries are 0 in \code{vcov()} and \code{NA}
-elsewhere. Intervals are Wald's, and alpha's is cut off at its bounds.
+elsewhere. Intervals are Wald intervals, and that of \code{alpha} is truncated at its bounds.
 }
 \examples{
 set.seed(1)

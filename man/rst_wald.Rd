@@ -25,7 +25,7 @@ Tests each \eqn{\theta_j} of one fit against that of the other with a two-sided 
 \section{Where the tests hold}{
 
 They reproduce the paper's tables, and are no general test of whether two data sets differ. The
-thetas depend on the sample size, and isolated sample points pile up at one spot of a diagram.
+thetas depend on the sample size, and isolated data points all give nearly the same pair.
 The tests keep close to their level for samples of \emph{equal size} from a distribution with \emph{bounded
 support}, such as a circle or a uniform square. With unequal sizes, or with tails as light as the
 normal's, they call samples from one distribution different far more often than \code{level} says:

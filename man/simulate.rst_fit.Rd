@@ -44,7 +44,7 @@ when used as one. \code{\link[=pd_signal]{pd_signal()}} tests which features of 
 
 Each further round takes its neighbours from the round before, and keeps the observed density
 \eqn{\hat f}{f}. That is a Markov chain on diagrams, but not a sampler of a Gibbs law. Points
-draw closer together as it runs, and with \code{alpha} at 0 nothing holds their groups in place, so it
+move closer together as it runs, and with \code{alpha} at 0 their clusters drift without limit, so it
 has no stationary law. Use more rounds to explore the model, and not as a burn-in.
 
 A replicate has as many pairs as were fitted, and no essential class. The model's half plane does
@@ -53,8 +53,8 @@ not end at 0, so replicates of a density's diagram can hold negative values.
 
 \section{The sampler}{
 
-Each point has its own chain. Proposals draw the two coordinates independently from histograms
-of the law's margins, so most are accepted and the chain forgets its start in a few steps. If the
+Each point has its own independence sampler. Proposals draw the two coordinates independently from histograms
+of the law's margins, so most are accepted and the chain converges in a few steps. If the
 acceptance rate is below about 0.2, raise \code{steps}. Each replicate has its own random stream, so
 results do not depend on the number of threads.
 }

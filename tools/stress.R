@@ -16,7 +16,10 @@ long_calls <- alist(
   kde_band(cloud, replicates = 1e5), simulate_table(), pd_distance(big[[1]], big[[2]]),
   pd_distance(big[[1]], big[[2]], "bottleneck"), pd_matching(big[[1]], big[[2]], p = 1),
   pd_distance(small), pd_group_test(distances, rep(1:2, 1500), 1e5), rst_fit(big[[1]], k = 10),
-  rst_select(big[[1]]), simulate(fit, 1e4), kde_diagram(wide), pd_compare(wide, wide + 1)
+  rst_select(big[[1]]), simulate(fit, 1e4), kde_diagram(wide), pd_compare(wide, wide + 1),
+  grid_diagram(volume, periodic = TRUE), pd_cycles(block, features), pd_mean(small), pd_mean(big),
+  pd_vectors(rep(big, 50), "silhouette", resolution = 1e4), pd_vectors(rep(big, 500), "image"),
+  pd_signal(image), pd_signal(signal), pd_signal(volcano, function() volcano, replicates = 1e6)
 )
 session <- callr::r_session$new()
 invisible(session$run(function(inputs) {
@@ -27,6 +30,9 @@ invisible(session$run(function(inputs) {
     wide <- normal(1e5, 30)
     volume <- array(runif(200^3), rep(200, 3))
     image <- matrix(runif(5000^2), 5000)
+    block <- volume[1:100, 1:100, 1:100]
+    features <- grid_diagram(block)
+    signal <- rnorm(1e7 + 19)
     big <- list(pairs(2e5), pairs(2e5))
     distances <- dist(normal(3000))
     fit <- rst_fit(pairs(2000))
@@ -95,6 +101,8 @@ refusals <- alist(
   pdcompare_limit_error = pd_compare(cloud, cloud, spacing = 1e-5),
   pdcompare_limit_error = simulate_table(bandwidth = 1e-4),
   pdcompare_limit_error = grid_diagram(seq_len(2^28)),
+  pdcompare_limit_error = grid_diagram(seq_len(2^27), periodic = TRUE),
+  pdcompare_limit_error = pd_vectors(small, resolution = 1e6),
   pdcompare_error = rst_fit(small[[1]], k = 1000),
   pdcompare_error = pd_distance(rep(small, 100)),
   pdcompare_memory_error = kde_grid(cloud, 0.1, 0.001, c(-5.5, 5.5)),

@@ -66,6 +66,17 @@ jobs <- list(
   job("as_tda_diagram", "", 1000, one(pairs)),
   job("pd_curves", "Betti", 500, one(pairs)),
   job("pd_curves", "landscape", 500, function(draw, n) list(pairs(draw, n), "landscape")),
+  job("grid_diagram", "periodic", 27000, function(draw, n) {
+    list(image(draw, n, 3), complex = "cubical", periodic = TRUE)
+  }),
+  job("pd_cycles", "", 2500, function(draw, n) {
+    values <- image(draw, n)
+    list(values, subset(grid_diagram(values), dimension == 1))
+  }),
+  job("pd_signal", "", 400, one(image)),
+  job("pd_mean", "", 20, one(diagrams, 10)),
+  job("pd_vectors", "landscape", 100, one(diagrams, 50)),
+  job("pd_vectors", "image", 100, function(draw, n) list(diagrams(draw, n, 50), "image")),
   job("pd_group_test", "", 20, function(draw, n) list(diagrams(draw, n, 16), rep(1:2, 8))),
   job("pd_distance", "order 1", 200, two(pairs, options = list(p = 1))),
   job("pd_distance", "order 2", 200, two(pairs)),

@@ -5,7 +5,7 @@
 
 #include <float.h>
 
-/* A total above this owes nothing to costs that underflow. */
+/* Costs that underflow cannot change a total above this. */
 static const double SMALLEST_TOTAL = 1e-200;
 
 /* Past this order the costs span so much that only the bottleneck will do as their scale. */

@@ -1,20 +1,31 @@
-/* R's way into the RST model. R has checked every argument. */
+/* The RST model, for R. R has checked the arguments' values, and their shapes are checked here. */
 #include "entry/rst.h"
 
+#include "entry/expect.h"
 #include "rst/simulate.h"
+
+static const double *doubles_of(SEXP list, const char *name, R_xlen_t length) {
+  return REAL_RO(pd_expect_field(list, name, REALSXP, length));
+}
+
+static int read_k(SEXP k) {
+  const int neighbours = Rf_asInteger(k);
+  pd_expect(neighbours >= 1 && neighbours <= RST_MAX_K, "k");
+  return neighbours;
+}
 
 /* The estimate as a list, or the outcome as an integer if no fit exists. */
 static SEXP fit_body(pd_work *work, const SEXP *args) {
-  SEXP setup = args[0], birth = pd_field(setup, "birth");
-  const double *const alpha = REAL(pd_field(setup, "alpha_bounds"));
-  const double *const bandwidth = REAL(pd_field(setup, "given_bandwidth"));
-  const rst_options options = {.k = Rf_asInteger(args[1]),
+  SEXP setup = args[0], birth = pd_expect_field(setup, "birth", REALSXP, PD_ANY_LENGTH);
+  const double *const alpha = doubles_of(setup, "alpha_bounds", 2);
+  const double *const bandwidth = doubles_of(setup, "given_bandwidth", 2);
+  const rst_options options = {.k = read_k(args[1]),
                                .alpha_low = alpha[0],
                                .alpha_high = alpha[1],
                                .bandwidth = {bandwidth[0], bandwidth[1]},
                                .rough = Rf_asLogical(args[2])};
   rst_estimate estimate;
-  const rst_outcome outcome = rst_fit(work, REAL(birth), REAL(pd_field(setup, "death")),
+  const rst_outcome outcome = rst_fit(work, REAL(birth), doubles_of(setup, "death", XLENGTH(birth)),
                                       (size_t)XLENGTH(birth), &options, &estimate);
   if (outcome != RST_FITTED)
     return Rf_ScalarInteger((int)outcome);
@@ -40,14 +51,15 @@ static double *new_column(SEXP list, size_t index, size_t count) {
 /* The lower and higher ends of each replicate's pairs, and the acceptance rates. NULL if the fit's
  * laws cannot be sampled. */
 static SEXP simulate_body(pd_work *work, const SEXP *args) {
-  SEXP fit = args[0], birth = pd_field(fit, "birth");
-  const size_t count = (size_t)XLENGTH(birth), total = (size_t)Rf_ncols(args[1]);
-  const double *const bandwidth = REAL(pd_field(fit, "bandwidth"));
-  const rst_options options = {.k = Rf_asInteger(pd_field(fit, "k")),
+  SEXP fit = args[0], birth = pd_expect_field(fit, "birth", REALSXP, PD_ANY_LENGTH);
+  SEXP streams = pd_expect_vector(args[1], INTSXP, PD_ANY_LENGTH, "streams");
+  const size_t count = (size_t)XLENGTH(birth), total = (size_t)XLENGTH(streams) / PD_STREAM_LENGTH;
+  const double *const bandwidth = doubles_of(fit, "bandwidth", 2);
+  const rst_options options = {.k = read_k(pd_field(fit, "k")),
                                .bandwidth = {bandwidth[0], bandwidth[1]}};
   rst_model model;
-  if (rst_model_of(work, REAL(birth), REAL(pd_field(fit, "death")), count, &options, &model) !=
-      RST_FITTED)
+  if (rst_model_of(work, REAL(birth), doubles_of(fit, "death", XLENGTH(birth)), count, &options,
+                   &model) != RST_FITTED)
     return R_NilValue;
 
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"lower", "higher", "acceptance", ""}));
@@ -57,10 +69,10 @@ static SEXP simulate_body(pd_work *work, const SEXP *args) {
   rst_replicate *const replicates = PD_NEW(work, rst_replicate, total);
   for (size_t i = 0; i < total; i++)
     replicates[i] =
-        (rst_replicate){.stream = pd_stream_from(INTEGER(args[1]) + i * PD_STREAM_LENGTH),
+        (rst_replicate){.stream = pd_stream_from(INTEGER(streams) + i * PD_STREAM_LENGTH),
                         .lower = new_column(lower, i, count),
                         .higher = new_column(higher, i, count)};
-  const rst_chain chain = {REAL(pd_field(fit, "coefficients")), Rf_asInteger(args[2]),
+  const rst_chain chain = {doubles_of(fit, "coefficients", options.k + 1), Rf_asInteger(args[2]),
                            Rf_asInteger(args[3])};
   const bool drawn = rst_simulate(work, &model, &chain, replicates, total);
   for (size_t i = 0; i < total; i++)
@@ -74,7 +86,10 @@ SEXP rst_simulate_call(SEXP fit, SEXP streams, SEXP steps, SEXP rounds) {
 }
 
 static SEXP distances_body(pd_work *work, const SEXP *args) {
-  const int count = Rf_length(args[0]), k = Rf_asInteger(args[2]);
+  const int count = Rf_length(pd_expect_vector(args[0], REALSXP, PD_ANY_LENGTH, "birth"));
+  const int k = read_k(args[2]);
+  pd_expect_vector(args[1], REALSXP, count, "death");
+  pd_expect(count > k, "birth");
   SEXP result = PROTECT(Rf_allocMatrix(REALSXP, count, k));
   const rst_sites sites = rst_sites_of(work, REAL(args[0]), REAL(args[1]), (size_t)count);
   rst_neighbour_distances(work, &sites, k, REAL(result));

@@ -4,7 +4,7 @@
  * are swept in order, and the younger of two basins that meet dies there. Downhill this gives
  * dimension 0. Uphill, with the outside as the oldest basin, it gives the top dimension with birth
  * and death exchanged. Time is linear in the saddles, plus the nodes on their paths, each once.
- * On a rough grid every outcome is a coin toss, so the inner loops avoid branches. */
+ * On a noisy grid no branch can be predicted, so the inner loops avoid branches. */
 #include "persistence/merge.h"
 
 #include "core/forest.h"

@@ -16,7 +16,7 @@
 /* A rough time, from which a parallel loop decides whether threads pay. */
 static const double SECONDS_PER_SADDLE = 2e-8;
 
-/* Shorter sweeps do not repay the waking of a second thread. */
+/* Shorter sweeps take less time than it costs to start a second thread. */
 static const double LEAST_SHARED_SECONDS = 1e-3;
 
 /* A grid has pairs in the dimensions below its rank. */

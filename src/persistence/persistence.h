@@ -21,8 +21,9 @@ typedef struct {
 pd_diagram pd_persistence(pd_work *work, const double *values, const pd_shape *shape,
                           const pd_filtration *filtration);
 
-/* Memory of the caller's, which spares it a copy of a large diagram. reserve() points the columns
- * of each dimension d at room for `counts[d]` pairs. It is called once, outside any parallel loop.
+/* Memory that the caller provides, so that a large diagram is not copied. reserve() points the
+ * columns of each dimension d at room for `counts[d]` pairs. It is called once, outside any
+ * parallel loop.
  */
 typedef struct {
   void (*reserve)(void *host, pd_diagram *diagram, const size_t *counts);

@@ -73,16 +73,15 @@ static void draw_spectra(pd_work *work, const source *job, pd_stream stream,
   }
 }
 
-/* Keeps the essential classes, and each pair that is born earlier or dies later than every longer
- * one. `sign` makes the levels rise. */
+/* Keeps the essential classes, and each pair that is born earlier than every longer one. `sign`
+ * makes the levels rise. */
 static void keep_records(pd_pairs *pairs, double sign) {
-  double earliest = INFINITY, latest = -INFINITY;
+  double earliest = INFINITY;
   size_t kept = pairs->essential;
   for (size_t i = kept; i < pairs->count; i++) {
-    if (sign * pairs->birth[i] >= earliest && sign * pairs->death[i] <= latest)
+    if (sign * pairs->birth[i] >= earliest)
       continue;
-    earliest = fmin(earliest, sign * pairs->birth[i]);
-    latest = fmax(latest, sign * pairs->death[i]);
+    earliest = sign * pairs->birth[i];
     pairs->birth[kept] = pairs->birth[i];
     pairs->death[kept] = pairs->death[i];
     pairs->birth_node[kept] = pairs->birth_node[i];

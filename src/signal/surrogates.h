@@ -6,7 +6,7 @@
 
 /* Makes two copies from each of the `count` random streams, on threads, and returns their diagrams.
  * These keep only the pairs that can have the highest score: the essential classes, and those that
- * are born earlier or die later than every longer pair. The image's values are finite. `seconds` is
+ * are born earlier than every longer pair. The image's values are finite. `seconds` is
  * a rough time for one stream. */
 const pd_diagram *pd_surrogate_diagrams(pd_work *work, const pd_image *image, const int *streams,
                                         size_t count, double seconds);

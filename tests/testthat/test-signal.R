@@ -56,10 +56,10 @@ test_that("the adjusted p-values are Westfall and Young's", {
   })
 })
 
-test_that("under the default null a peak counts above the mean, and a hole below it", {
+test_that("under the default null only the part of a peak above the mean counts", {
   diagram <- new_pd_diagram(c(0L, 0L, 0L, 1L), c(9, 7, 6, 8), c(0, 1, 5, 3), 1:4 == 1, TRUE)
   image <- list(axes = list(x = 5L, y = 5L))
-  expect_identical(pair_scores(list(diagram), image, 4)$score, c(9, 3, 1, 1))
+  expect_identical(pair_scores(list(diagram), image, 4)$score, c(9, 3, 1, 5))
   expect_identical(pair_scores(list(diagram), image)$score, c(9, 6, 1, 5))
 })
 
@@ -82,6 +82,13 @@ test_that("sources are found where they lie, a lone one as the essential class",
   hole <- subset(pd_signal(noise + source_at(25, 25, -10), periodic = TRUE), significant)
   expect_identical(hole$dimension, 2L)
   expect_identical(pd_signal(matrix(3, 5, 5))$p.adjusted, 1)
+})
+
+test_that("a bright ring is found as a loop", {
+  set.seed(1)
+  radius <- sqrt(outer((1:64 - 30)^2, (1:64 - 30)^2, "+"))
+  found <- pd_signal(rnorm(64^2) + 8 * (abs(radius - 5) < 1))
+  expect_identical(found$dimension[found$significant], 0:1)
 })
 
 test_that("a seed fixes the result for any threads, and a list is tested image by image", {

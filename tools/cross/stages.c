@@ -2,12 +2,14 @@
 #include "checks.h"
 
 #include "core/streams.h"
+#include "curves/vectors.h"
 #include "distance/distance.h"
 #include "engine/engine.h"
 #include "graph/graph.h"
 #include "kde/diagrams.h"
-#include "persistence/persistence.h"
+#include "persistence/cycles.h"
 #include "rst/conditional.h"
+#include "signal/surrogates.h"
 #include "statistic/contrast.h"
 #include "statistic/densities.h"
 #include "statistic/diagrams.h"
@@ -189,6 +191,37 @@ static void record_panels(pd_work *work, size_t rows) {
   record("panel", digest(sums, PD_PANEL), 1e-12);
 }
 
+/* The diagram of a periodic image, the cycles of its finite pairs, and its surrogates. */
+static void record_torus(pd_work *work, const pd_shape *shape) {
+  const pd_image image = {.cells = uniform_numbers(work, pd_node_count(shape)),
+                          .shape = *shape,
+                          .filtration = {.cubical = true, .max_dimension = shape->rank - 1},
+                          .periodic = {true}};
+  const pd_diagram diagram = pd_image_diagram(work, &image, NULL);
+  const int streams[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+  const pd_diagram *const copies = pd_surrogate_diagrams(work, &image, streams, 2, 1);
+  for (int k = 0; k < diagram.dimensions; k++) {
+    const pd_pairs pairs = diagram.dimension[k];
+    const pd_chosen_pair longest = {k, pairs.birth_node[pairs.essential],
+                                    pairs.death_node[pairs.essential]};
+    record("torus", digest(pairs.death, pairs.count), 1e-14);
+    record("cycle", (double)pd_find_cycles(work, &image, &longest, 1).count, 0);
+    record("surrogate", copies[3].dimension[k].birth[0], 1e-10);
+  }
+}
+
+static void record_summary(pd_work *work, pd_summary_kind kind) {
+  enum { BARS = 300 };
+  const double at[] = {0.2, 0.4, 0.6, 0.8};
+  const pd_summary summary = {kind, {4, at}, {4, at}, 3, 1.5, {0.1, 0.2}};
+  const pd_bars bars = {BARS, uniform_numbers(work, BARS), uniform_numbers(work, BARS)};
+  for (size_t i = 0; i < BARS; i++)
+    bars.death[i] += bars.birth[i];
+  double *const values = PD_NEW(work, double, pd_summary_length(&summary));
+  pd_summarise(work, &summary, bars, values);
+  record("summary", digest(values, pd_summary_length(&summary)), 1e-10);
+}
+
 void record_stages(pd_work *work, void *unused) {
   (void)unused;
   for (int rank = 1; rank <= PD_MAX_RANK; rank++) {
@@ -210,4 +243,8 @@ void record_stages(pd_work *work, void *unused) {
   record_islands(work);
   record_experiment(work);
   record_panels(work, 37);
+  for (int rank = 1; rank <= PD_MAX_RANK; rank++)
+    record_torus(work, &shapes[rank - 1]);
+  for (int kind = PD_LANDSCAPE; kind <= PD_PERSISTENCE_IMAGE; kind++)
+    record_summary(work, (pd_summary_kind)kind);
 }
