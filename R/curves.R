@@ -104,11 +104,13 @@ sampled_curves <- function(diagrams, curves, summary, levels) {
   rising <- sort(summary$sign * levels)
   dimensions <- unique(curves$dimension)
   values <- lapply(dimensions, function(dimension) {
-    summary_matrix(diagrams, c(summary, list(dimension = dimension, levels = summary$sign * rising)))
+    grid <- c(summary, list(dimension = dimension, levels = summary$sign * rising))
+    summary_matrix(diagrams, grid)
   })
   Map(function(diagram, block) {
     lapply(seq_len(summary$layers) - 1L, function(layer) {
-      list(level = rising, value = values[[block]][diagram, layer * length(rising) + seq_along(rising)])
+      columns <- layer * length(rising) + seq_along(rising)
+      list(level = rising, value = values[[block]][diagram, columns])
     })
   }, curves$diagram, match(curves$dimension, dimensions))
 }
@@ -124,7 +126,8 @@ curve_matrix <- function(diagrams, type, dimension, levels, layer = 1L, essentia
 
 # Levels for `curve_matrix()`: the middles of `count` equal steps across the pairs' finite ends.
 common_levels <- function(diagrams, dimension, count) {
-  grid <- c(new_summary("betti", filtration_sign(diagrams)), list(dimension = as.integer(dimension)))
+  grid <- new_summary("betti", filtration_sign(diagrams))
+  grid$dimension <- as.integer(dimension)
   step_middles(sort(grid$sign * default_limits(diagrams, grid)), count)
 }
 

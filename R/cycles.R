@@ -120,8 +120,8 @@ pair_nodes <- function(diagram, end, axes) {
 # A density's diagram and that of its grid agree to 1e-10 of the peak, so this leaves some room.
 same_pair_tolerance <- 1e-8
 
-# The row of the grid's `own` diagram for each of `pairs`. It is the row with the same nodes or, where
-# rounding has moved those, the one with the nearest birth and death.
+# The row of the grid's `own` diagram for each of `pairs`. It is the row with the same nodes or,
+# where rounding has moved those, the one with the nearest birth and death.
 own_rows <- function(pairs, own, axes, arg, call) {
   births <- function(x) 4 * pair_nodes(x, "birth_", axes) + x$dimension
   own_births <- births(own)

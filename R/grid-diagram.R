@@ -22,9 +22,9 @@
 #' sweeps upwards, as `superlevel = FALSE` does. All three complexes agree in one dimension.
 #'
 #' @section Periodic grids:
-#' Along a `periodic` axis the last node is a neighbour of the first, as in a simulation box or a map
-#' that wraps round in longitude. Do not repeat the first node at the end. The pairs are those of
-#' GUDHI's `PeriodicCubicalComplex`. Each periodic axis adds essential classes: a torus in two
+#' Along a `periodic` axis the last node is a neighbour of the first, as in a simulation box or a
+#' map that wraps round in longitude. Do not repeat the first node at the end. The pairs are those
+#' of GUDHI's `PeriodicCubicalComplex`. Each periodic axis adds essential classes: a torus in two
 #' dimensions has one component, two loops and one class of dimension 2, which is born with the last
 #' node. Like every essential class, they die at the extreme value.
 #'
@@ -48,9 +48,9 @@
 #' work. Time and memory grow with the nodes and, more steeply, with the pairs.
 #'
 #' A grid may have up to 2^27 nodes, such as 11,585 x 11,585 or 512 x 512 x 512; `"pixels"` counts
-#' two more along each axis of a volume, and a periodic grid five more along each axis. The images of
-#' a list share the threads. Where values are tied, the pairs are unique but their places are not,
-#' and one valid choice is reported.
+#' two more along each axis of a volume, and a periodic grid five more along each axis. The images
+#' of a list share the threads. Where values are tied, the pairs are unique but their places are
+#' not, and one valid choice is reported.
 #'
 #' @param values A numeric, logical or raw vector, matrix or three-dimensional array; a data frame
 #'   of numeric columns, which is read as a matrix; a spatstat image of class `im`; or the result

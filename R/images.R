@@ -50,14 +50,15 @@ periodic_axes <- function(size, settings, arg, call) {
   }
   periodic <- rep_len(as.vector(periodic), length(size))
   if (any(periodic & size == 1L)) {
-    pd_abort("Axis {which(periodic & size == 1L)[1]} of {.arg {arg}} has one node, so it cannot be \\
-              {.arg periodic}.", call = call)
+    pd_abort("Axis {which(periodic & size == 1L)[1]} of {.arg {arg}} has one node, so it cannot \\
+              be {.arg periodic}.", call = call)
   }
   odd <- which(periodic & size %% 2L == 1L)[1L]
   if (!is.na(odd) && !settings$filtration$cubical && sum(size > 1L) > 1L) {
     pd_abort(c("Axis {odd} of {.arg {arg}} has an odd number of nodes ({size[[odd]]}), so the \\
                 chessboard of the triangulated complex cannot be {.arg periodic} along it.",
-               i = "Use {.code complex = \"cubical\"} or {.code complex = \"pixels\"}."), call = call)
+               i = "Use {.code complex = \"cubical\"} or {.code complex = \"pixels\"}."),
+             call = call)
   }
   periodic
 }

@@ -10,8 +10,8 @@
 #'
 #' The result is a local minimum, and the global one need not be unique. The start is a running
 #' mean, to which the diagrams are added one at a time, from the one with the largest sum of squared
-#' lifetimes to the one with the smallest. In three more passes, each diagram in turn is taken out and
-#' matched to the mean of the others. Nothing is random.
+#' lifetimes to the one with the smallest. In three more passes, each diagram in turn is taken out
+#' and matched to the mean of the others. Nothing is random.
 #'
 #' A feature that only some diagrams have is pulled towards the diagonal, so a mean has many short
 #' pairs; its column `share` tells them apart. Points with an infinite end are averaged in sorted
@@ -58,6 +58,7 @@ pd_mean <- function(diagrams, ..., dimension = NULL, essential = TRUE) {
     for (diagram in diagrams) check_matchable(diagram, metric, "diagrams", call)
     parts <- lapply(diagrams, counted_pairs, dimension, essential)
     check_same_rays(parts, dimension, call)
+    check_squarable(parts, call)
     describe_mean(frechet_mean(parts, metric), parts)
   })
   column <- function(name, empty) c(empty, joined_field(means, name))
@@ -71,19 +72,28 @@ pd_mean <- function(diagrams, ..., dimension = NULL, essential = TRUE) {
             variance = stats::setNames(field_of(means, "variance"), sprintf("H%d", dimensions)))
 }
 
+check_squarable <- function(parts, call) {
+  ends <- c(joined_field(parts, "birth"), joined_field(parts, "death"))
+  if (sum(ends[is.finite(ends)]^2) == Inf) {
+    pd_abort("The values of {.arg diagrams} are too large for a variance. Rescale them.",
+             call = call)
+  }
+}
+
 check_same_rays <- function(parts, dimension, call) {
   rays <- vapply(parts, function(part) {
     tabulate(is.infinite(part$birth) + 2L * is.infinite(part$death), 3L)
   }, integer(3L))
   other <- which(colSums(rays != rays[, 1L]) > 0L)[1L]
   if (!is.na(other)) {
-    pd_abort(c("Diagrams 1 and {other} of {.arg diagrams} have different numbers of infinite pairs \\
-                in dimension {dimension}, so every mean is infinitely far from one of them.",
+    pd_abort(c("Diagrams 1 and {other} of {.arg diagrams} have different numbers of infinite \\
+                pairs in dimension {dimension}, so every mean is infinitely far from one.",
                i = "Leave those pairs out with {.code essential = FALSE}."), call = call)
   }
 }
 
-# Returns the `centre`, its `variance`, and the `partner` in it of each point of the `parts` in turn.
+# Returns the `centre`, the root of its variance as `spread` (which cannot underflow), and the
+# `partner` in it of each point of the `parts` in turn.
 frechet_mean <- function(parts, metric) {
   count <- length(parts)
   points <- do.call(rbind, lapply(parts, point_sums))
@@ -93,11 +103,11 @@ frechet_mean <- function(parts, metric) {
     seconds <- distance_seconds(list(centre, parts[[1L]]), metric)
     found <- run_batches(count, match_to_centre, centre, parts, metric, seconds, seconds = seconds,
                          label = "Matchings to the mean")
-    variance <- mean(joined_field(found, "distance")^2)
-    if (!is.null(best) && !(variance < best$variance)) {
+    spread <- norm(cbind(joined_field(found, "distance")), "F") / sqrt(count)
+    if (!is.null(best) && !(spread < best$spread)) {
       return(best)
     }
-    best <- list(centre = centre, variance = variance, partner = joined_field(found, "partner"))
+    best <- list(centre = centre, spread = spread, partner = joined_field(found, "partner"))
     groups <- with_new_points(best$partner, length(centre$birth))
     centre <- centre_of(unname(rowsum(points, groups, reorder = FALSE)), count, metric)
     if (identical(centre, best$centre)) {
@@ -116,9 +126,10 @@ with_new_points <- function(partner, count) {
 }
 
 # Each point as a group of its own, in the form that centre_of() takes.
-point_sums <- function(part) matrix(c(part$birth, part$death, rep(1, length(part$birth))), ncol = 3L)
+point_sums <- function(part) cbind(part$birth, part$death, rep(1, length(part$birth)))
 
-# In trials, further passes gained under 0.2% of the variance. These save as many rounds as they cost.
+# The passes after the first cost about as much as the rounds that they save, and give a lower
+# variance. More of them gain little.
 start_passes <- 4L
 
 # The points with an infinite end have only one optimal matching, so any diagram's will do.
@@ -135,8 +146,9 @@ starting_mean <- function(parts, metric) {
   centre_of(rbind(rays, sums), length(parts), metric)
 }
 
-# The first pass matches each diagram to the mean of those before it. Each later pass takes a diagram
-# out and matches it to the mean of the others, so that its points do not attract themselves.
+# The first pass matches each diagram to the mean of those before it. Each later pass takes a
+# diagram out and matches it to the mean of the others, so that its points do not attract
+# themselves.
 grouped_in_turn <- function(points, metric, advance) {
   parts <- lapply(points, centre_of, 1L, metric)
   groups <- vector("list", length(points))
@@ -156,8 +168,8 @@ grouped_in_turn <- function(points, metric, advance) {
 }
 
 # `sums` has a row for each group of points: the sums of their births and deaths, and their number.
-# The best place for a group of k points among `count` diagrams has their mean midpoint, and k / count
-# of their mean lifetime.
+# The best place for a group of k points among `count` diagrams has their mean midpoint, and k /
+# count of their mean lifetime.
 centre_of <- function(sums, count, metric) {
   size <- sums[, 3L]
   birth <- sums[, 1L] / size
@@ -174,13 +186,14 @@ describe_mean <- function(found, parts) {
   matches <- matrix(NA_integer_, length(centre$birth), length(parts))
   owner <- rep(seq_along(parts), lengths(lapply(parts, `[[`, "row")))
   matched <- !is.na(found$partner)
-  matches[cbind(found$partner, owner)[matched, , drop = FALSE]] <- joined_field(parts, "row")[matched]
+  matches[cbind(found$partner[matched], owner[matched])] <- joined_field(parts, "row")[matched]
   size <- tabulate(found$partner, nrow(matches))
-  centre$essential <- tabulate(found$partner[joined_field(parts, "essential")], nrow(matches)) > size / 2
+  essential <- tabulate(found$partner[joined_field(parts, "essential")], nrow(matches))
+  centre$essential <- essential > size / 2
   centre$share <- size / length(parts)
   longest <- order(-lifetimes(centre), centre$birth)
   c(lapply(centre, `[`, longest),
-    list(matches = matches[longest, , drop = FALSE], variance = found$variance))
+    list(matches = matches[longest, , drop = FALSE], variance = found$spread^2))
 }
 
 describe_variance <- function(variance) {

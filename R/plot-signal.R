@@ -2,7 +2,8 @@
 #'
 #' Circles the significant pairs on the diagram, and marks them on the data with the same numbers,
 #' which are their rows. A component is marked where it is born, and a loop or a void where it dies.
-#' A volume is shown by its highest value along the third axis, or its lowest for a sublevel diagram.
+#' A volume is shown by its highest value along the third axis, or its lowest for a sublevel
+#' diagram.
 #'
 #' @param x The result of [pd_signal()].
 #' @param type One or both of the strings `"diagram"` and `"image"`. Both are drawn side by side. A

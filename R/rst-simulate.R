@@ -26,10 +26,10 @@ rst_max_drawn <- 5e7
 #' not end at 0, so replicates of a density's diagram can hold negative values.
 #'
 #' @section The sampler:
-#' Each point has its own independence sampler. Proposals draw the two coordinates independently from histograms
-#' of the law's margins, so most are accepted and the chain converges in a few steps. If the
-#' acceptance rate is below about 0.2, raise `steps`. Each replicate has its own random stream, so
-#' results do not depend on the number of threads.
+#' Each point has its own independence sampler. Proposals draw the two coordinates independently
+#' from histograms of the law's margins, so most are accepted and the chain converges in a few
+#' steps. If the acceptance rate is below about 0.2, raise `steps`. Each replicate has its own
+#' random stream, so results do not depend on the number of threads.
 #'
 #' @param object An `rst_fit`.
 #' @param nsim A whole number of replicates, up to a million. They may hold 50 million pairs in all.

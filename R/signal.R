@@ -7,8 +7,8 @@
 #' @section The default null:
 #' The noise is taken to be a **stationary Gaussian field** with the spectrum of `x`. Each replicate
 #' has the Fourier amplitudes and the mean of `x`, and random phases (Theiler et al., 1992). The
-#' test is exact for a field that wraps round, and in simulations it keeps its level for a field that
-#' is cropped from a larger one.
+#' test is exact for a field that wraps round, and in simulations it keeps its level for a field
+#' that is cropped from a larger one.
 #'
 #' Anything else about `x` counts as signal: skewed or heavy-tailed noise, such as small counts, and
 #' noise that is stronger in one part of the image. Transform or standardise such data first, or
@@ -27,9 +27,9 @@
 #' is born.
 #'
 #' The essential classes of each dimension form one family, and its other pairs another. A pair's
-#' raw p-value is the share of diagrams, the observed one included, in which the highest score of its
-#' family is at least its own. The families are joined by the single-step minimum p-value method of
-#' Westfall and Young (1993). So if `x` comes from the null, the chance that any pair is called
+#' raw p-value is the share of diagrams, the observed one included, in which the highest score of
+#' its family is at least its own. The families are joined by the single-step minimum p-value method
+#' of Westfall and Young (1993). So if `x` comes from the null, the chance that any pair is called
 #' significant is at most `1 - level`. With \eqn{F} families and \eqn{B} replicates, no p-value is
 #' much below \eqn{F / (B + 1)}; an image has three families. There is a warning if the replicates
 #' are too few for any pair to be significant.
@@ -37,8 +37,8 @@
 #' The null diagrams must vary as diagrams of new data would. Those of [simulate.rst_fit()] do not,
 #' since they are variations on the observed diagram.
 #'
-#' @param x A signal, image or volume in any form that [grid_diagram()] reads. If `null` is given, it
-#'   may instead be a diagram in any form that [as_pd_diagram()] reads; a plain matrix of two or
+#' @param x A signal, image or volume in any form that [grid_diagram()] reads. If `null` is given,
+#'   it may instead be a diagram in any form that [as_pd_diagram()] reads; a plain matrix of two or
 #'   three columns, and any data frame, is then read as a diagram. Or a list of those, each of which
 #'   is tested by itself.
 #' @param null `NULL` for the default null; a list of diagrams or images from the null hypothesis;
@@ -50,8 +50,8 @@
 #' @param seed A whole number, which leaves R's random state as it was; or `NULL`, to draw one from
 #'   that state. The result does not depend on the number of threads or workers.
 #' @return The diagram of `x` with the classes `pd_signal` and `pd_diagram`, or a list of them. It
-#'   gains the columns `p.adjusted` (double) and `significant` (logical). Its attribute `signal` is a
-#'   list with the `level`, the number of `replicates`, and the `image` if there is one.
+#'   gains the columns `p.adjusted` (double) and `significant` (logical). Its attribute `signal` is
+#'   a list with the `level`, the number of `replicates`, and the `image` if there is one.
 #' @references Theiler, J., Eubank, S., Longtin, A., Galdrikian, B. and Farmer, J. D. (1992) Testing
 #'   for nonlinearity in time series: the method of surrogate data. *Physica D* 58, 77--94.
 #'
@@ -77,9 +77,7 @@ pd_signal <- function(x, null = NULL, ..., level = 0.95, replicates = 199, seed 
   settings <- grid_settings(check_dots(list(...), grid_argument_names), call)
   level <- check_number(level, 0, 1 - 1 / max_replicates, above = TRUE)
   replicates <- check_whole(replicates, max = max_replicates)
-  if (!is.null(null) && !is.function(null) && !(holds_several(null) && length(null))) {
-    abort_argument(null, "NULL, a list of diagrams or a function that makes one", "null", call)
-  }
+  check_null(null, call)
   several <- holds_several(x)
   if (several && !length(x)) pd_abort("{.arg x} is an empty list.")
   args <- if (several) sprintf("x[[%d]]", seq_along(x)) else "x"
@@ -87,11 +85,30 @@ pd_signal <- function(x, null = NULL, ..., level = 0.95, replicates = 199, seed 
                   MoreArgs = list(is.null(null), settings, call))
   streams <- if (!is.list(null)) random_streams(replicates, resolve_seed(seed))
   shared <- if (!is.null(null)) given_null(null, streams, settings, call)
-  results <- lapply(observed, function(one) {
+  judge <- function(one) {
     nulls <- if (is.null(null)) surrogate_null(one$image, streams, settings) else shared
     judge_pairs(one, nulls, level, call)
+  }
+  if (several) judge_each(observed, judge) else judge(observed[[1L]])
+}
+
+check_null <- function(null, call) {
+  if (!is.null(null) && !is.function(null) && !(holds_several(null) && length(null))) {
+    abort_argument(null, "NULL, a list of diagrams or a function that makes one", "null", call)
+  }
+}
+
+# One progress bar counts the images, so those of their replicates are turned off.
+judge_each <- function(observed, judge) {
+  with_progress_bar(length(observed), "Tests", function(advance) {
+    old <- options(progressr.enable = FALSE)
+    on.exit(options(old))
+    lapply(observed, function(one) {
+      result <- judge(one)
+      advance(amount = 1)
+      result
+    })
   })
-  if (several) results else results[[1L]]
 }
 
 grid_argument_names <- c("superlevel", "max_dimension", "complex", "periodic")
@@ -112,9 +129,10 @@ read_observed <- function(x, arg, default_null, settings, call) {
   }
   image <- read_image(x, settings, arg, call)
   if (default_null && !is.finite(diff(range(as.double(image$values))))) {
-    pd_abort(c("{.arg {arg}} has missing or infinite values, which the default null cannot copy.",
-               i = "Crop it to a box without them, or give a {.arg null} that simulates images with \\
-                    the same mask."), call = call)
+    pd_abort(c("{.arg {arg}} has missing values or an infinite range, which the default null \\
+                cannot copy.",
+               i = "Crop it to a box without them, or give a {.arg null} that simulates images \\
+                    with the same mask."), call = call)
   }
   list(diagram = image_diagram(image, settings, arg, call), image = image,
        background = if (default_null) mean(as.double(image$values)))
@@ -128,7 +146,7 @@ check_has_spectrum <- function(x, arg, call) {
   named <- all(c("birth", "death") %in% tolower(as_text(colnames(x))))
   if (named || inherits(x, "diagram") || is_image_list(x)) {
     pd_abort(c("{.arg {arg}} is a diagram, so {.arg null} is needed.",
-               i = "Give the image itself, or a list of null diagrams, or a function that makes one."),
+               i = "Give the image itself, a list of null diagrams, or a function that makes one."),
              call = call)
   }
 }
@@ -167,7 +185,9 @@ simulated_diagrams <- function(items, null, streams, settings) {
   })
 }
 
-null_diagram <- function(x, arg, settings, call) read_observed(x, arg, FALSE, settings, call)$diagram
+null_diagram <- function(x, arg, settings, call) {
+  read_observed(x, arg, FALSE, settings, call)$diagram
+}
 
 judge_pairs <- function(observed, nulls, level, call) {
   diagram <- observed$diagram
@@ -198,7 +218,8 @@ pair_scores <- function(diagrams, image = NULL, background = NULL) {
   birth <- sign * joined_field(diagrams, "birth")
   death <- sign * joined_field(diagrams, "death")
   rank <- if (is.null(image)) -1L else length(long_axes(image$axes))
-  if (!is.null(background)) death[dimension == 0L] <- pmin(death[dimension == 0L], sign * background)
+  peaks <- dimension == 0L
+  if (!is.null(background)) death[peaks] <- pmin(death[peaks], sign * background)
   known <- dimension <= min(attr(diagrams[[1L]], "max_dimension", exact = TRUE), Inf)
   list(owner = rep(seq_along(diagrams), lengths(lapply(diagrams, .subset2, "birth"))),
        family = ifelse(known, 2 * dimension + essential, NA),
@@ -211,7 +232,8 @@ min_p <- function(pairs, count) {
   rank_among <- function(x, highest) count - findInterval(x, sort(highest), left.open = TRUE)
   best_rank <- rep(count, count)
   rank <- rep(count, sum(pairs$owner == 1L))
-  for (rows in split(seq_along(pairs$score), match(pairs$family, unique(pairs$family), incomparables = NA))) {
+  for (family in setdiff(pairs$family, NA)) {
+    rows <- which(pairs$family == family)
     rows <- rows[order(pairs$score[rows])]
     highest <- replace(rep(-Inf, count), pairs$owner[rows], pairs$score[rows])
     best_rank <- pmin(best_rank, rank_among(highest, highest))
@@ -225,9 +247,9 @@ min_p <- function(pairs, count) {
 describe_signal <- function(x) {
   about <- attr(x, "signal")
   if (!is.null(about) && is.logical(x$significant)) {
-    sprintf("Against %s, %s significant with %s%% confidence, allowing for all the pairs.",
-            count_of(about$replicates, "null diagram"),
-            paste(count_of(sum(x$significant), "pair"), if (sum(x$significant) == 1) "is" else "are"),
-            100 * about$level)
+    found <- sum(x$significant)
+    sprintf("Against %s, %s %s significant with %s%% confidence, allowing for all the pairs.",
+            count_of(about$replicates, "null diagram"), count_of(found, "pair"),
+            ifelse(found == 1, "is", "are"), short_numbers(100 * about$level, 8))
   }
 }

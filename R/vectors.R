@@ -21,9 +21,9 @@
 #' silhouettes and images need `essential = FALSE` if there is one.
 #'
 #' On the same levels, the Betti curves equal those of GUDHI, and so do the images if its `weight`
-#' is the same. GUDHI's landscapes and silhouettes are \eqn{\sqrt 2}{sqrt(2)} times these. TDAvec has
-#' the same landscapes and, with `evaluate = "points"`, the same Betti curves and silhouettes. Its
-#' images are means over each pixel, and so differ.
+#' is the same. GUDHI's landscapes and silhouettes are \eqn{\sqrt 2}{sqrt(2)} times these. TDAvec
+#' has the same landscapes and, with `evaluate = "points"`, the same Betti curves and silhouettes.
+#' Its images are means over each pixel, and so differ.
 #'
 #' @param diagrams A list of diagrams in any form that [as_pd_diagram()] reads, or one diagram. They
 #'   must all be sublevel or all superlevel.
@@ -45,8 +45,9 @@
 #' @return A double matrix with a row for each diagram, named as the list is. The columns of each
 #'   dimension follow those of the one before. They are named like `H0_betti_7` for the seventh
 #'   level, `H1_landscape2_7` for that level of the second layer, and `H1_image_7_3` for the seventh
-#'   birth and the third lifetime. The attribute `grid` is a list with an element for each dimension,
-#'   which holds the settings and the `levels` (and an image's `lifetimes`). Subsetting drops it.
+#'   birth and the third lifetime. The attribute `grid` is a list with an element for each
+#'   dimension, which holds the settings and the `levels` (and an image's `lifetimes`). Subsetting
+#'   drops it.
 #' @references Bubenik, P. (2015) Statistical topological data analysis using persistence
 #'   landscapes. *Journal of Machine Learning Research* 16, 77--102.
 #'
@@ -94,8 +95,8 @@ pd_vectors <- function(diagrams, type = c("landscape", "betti", "silhouette", "i
   })
   values <- if (length(blocks) == 1L) blocks[[1L]] else do.call(cbind, blocks)
   if (!is.finite(sum(values))) {
-    pd_abort(c("Some values would be infinite.", i = "Leave out the pairs that have no finite end, \\
-                with {.code essential = FALSE}, or lower {.arg power}."))
+    pd_abort(c("Some values would be infinite.", i = "Leave out the pairs that have no finite \\
+                end, with {.code essential = FALSE}, or rescale the diagrams."))
   }
   dimnames(values) <- list(names(diagrams), unlist(lapply(grids, summary_names), FALSE, FALSE))
   attr(values, "grid") <- grids
@@ -139,8 +140,8 @@ summary_rows <- function(items, diagrams, grid, diagram_seconds) {
 check_vector_count <- function(rows, columns, call) {
   if (rows * columns > max_curve_points) {
     pd_abort("The matrix would have {with_commas(rows * columns)} values, and the limit is \\
-              {with_commas(max_curve_points)}. Lower {.arg resolution} or {.arg layers}, or take the \\
-              diagrams in parts with {.arg like}.", "pdcompare_limit_error", call = call)
+              {with_commas(max_curve_points)}. Lower {.arg resolution} or {.arg layers}, or take \\
+              the diagrams in parts with {.arg like}.", "pdcompare_limit_error", call = call)
   }
 }
 
@@ -155,7 +156,9 @@ check_finite_pairs <- function(diagrams, grid, call) {
 
 earlier_grids <- function(like, diagrams, given, call) {
   grids <- attr(like, "grid", exact = TRUE)
-  is_grid <- function(grid) is.list(grid) && isTRUE(grid$type %in% summary_types)
+  is_grid <- function(grid) {
+    is.list(grid) && isTRUE(grid$type %in% summary_types) && rlang::is_scalar_integer(grid$layers)
+  }
   if (!is.list(grids) || !length(grids) || !all(vapply(grids, is_grid, NA))) {
     abort_argument(like, "a whole result of `pd_vectors()`", "like", call)
   }
@@ -183,8 +186,12 @@ new_grids <- function(diagrams, summary, dimension, resolution, limits, bandwidt
   resolution <- rep_len(check_whole(resolution, 1L + image, lengths = c(1L, 1L + image),
                                     call = call), 1L + image)
   check_vector_count(length(diagrams), prod(resolution) * summary$layers * length(dimensions), call)
-  if (!is.null(limits)) limits <- matrix(check_number(limits, lengths = 2L + 2L * image, call = call), 2L)
-  if (!is.null(bandwidth)) bandwidth <- check_number(bandwidth, 0, lengths = 1:2, above = TRUE, call = call)
+  if (!is.null(limits)) {
+    limits <- matrix(check_number(limits, lengths = 2L + 2L * image, call = call), 2L)
+  }
+  if (!is.null(bandwidth)) {
+    bandwidth <- check_number(bandwidth, 0, lengths = 1:2, above = TRUE, call = call)
+  }
   grids <- lapply(dimensions, function(dimension) {
     grid <- c(summary, list(dimension = dimension))
     spans <- if (is.null(limits)) default_limits(diagrams, grid) else

@@ -70,13 +70,14 @@ density at them still sums over all the rows, so time is linear in the rows. Gap
 nodes then make short false pairs, among which a cluster of under one row in 100 can be lost.
 The result does not depend on the order of the rows.
 
-Under Scott's rule no point would have another within reach of its kernel. The default bandwidth is instead so
-wide that the median point has a share \code{n^(-1/4)} of the others within three bandwidths, and a
-little wider below 400 rows. A column's bandwidth is in proportion to its robust scale over its
-standardised Fisher information. The latter is 1 for a normal column and more for one with sharp
-modes, which columns of noise would otherwise hide. A constant column has no effect. The clouds
-of a list share the geometric mean of their bandwidths, and each has its own graph. At half the
-default bandwidth or less, the graph can fall into many false peaks and rings.
+Under Scott's rule no point would have another within reach of its kernel. The default bandwidth
+is instead so wide that the median point has a share \code{n^(-1/4)} of the others within three
+bandwidths, and a little wider below 400 rows. A column's bandwidth is in proportion to its
+robust scale over its standardised Fisher information. The latter is 1 for a normal column and
+more for one with sharp modes, which columns of noise would otherwise hide. A constant column has
+no effect. The clouds of a list share the geometric mean of their bandwidths, and each has its
+own graph. At half the default bandwidth or less, the graph can fall into many false peaks and
+rings.
 
 \code{spacing}, \code{limits} and \code{complex} are for grids only. Unnamed columns are called \code{x1}, \code{x2} and
 so on. Where the kernel's height is beyond 1e100 or below 1e-100, births and deaths are multiples
@@ -103,9 +104,9 @@ A \code{ppp} has a window, and the default grid covers it. At each node the dens
 share of the kernel that lies in the window, so a uniform pattern is flat up to its edge. Nodes
 outside the window, or in a sliver of it much thinner than the bandwidth, are \code{NA} in
 \code{kde_grid()}. In a diagram each patch of them takes the lowest density along its edge. So a hole
-in the window does not count as a ring, and a uniform pattern has no feature whatever the window's
-shape. Dense regions are never joined across such a patch, so where the density has a trend, two
-parts of the window that a patch separates can give two peaks.
+in the window does not count as a ring, and a uniform pattern has no feature whatever the
+window's shape. Dense regions are never joined across such a patch, so where the density has a
+trend, two parts of the window that a patch separates can give two peaks.
 
 Patterns in unlike windows are cropped to the part that all share, and the print says how many
 points that leaves out. Points of sf have no window: to give them one, make a \code{ppp}.

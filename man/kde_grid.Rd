@@ -53,9 +53,9 @@ A \code{ppp} has a window, and the default grid covers it. At each node the dens
 share of the kernel that lies in the window, so a uniform pattern is flat up to its edge. Nodes
 outside the window, or in a sliver of it much thinner than the bandwidth, are \code{NA} in
 \code{kde_grid()}. In a diagram each patch of them takes the lowest density along its edge. So a hole
-in the window does not count as a ring, and a uniform pattern has no feature whatever the window's
-shape. Dense regions are never joined across such a patch, so where the density has a trend, two
-parts of the window that a patch separates can give two peaks.
+in the window does not count as a ring, and a uniform pattern has no feature whatever the
+window's shape. Dense regions are never joined across such a patch, so where the density has a
+trend, two parts of the window that a patch separates can give two peaks.
 
 Patterns in unlike windows are cropped to the part that all share, and the print says how many
 points that leaves out. Points of sf have no window: to give them one, make a \code{ppp}.
@@ -76,11 +76,11 @@ whose test has bandwidths of its own. Given \code{spacing} or \code{limits} alon
 the pooled rows.
 
 The bandwidth is never below the step to which most of a column is rounded. A few frequent values
-do not count as rounding. Up to two stray values at each end, such as the code -9999, are left out of the
-rule, with a warning.
+do not count as rounding. Up to two stray values at each end, such as the code -9999, are left
+out of the rule, with a warning.
 
-Scott's rule suits a smooth density with one mode. To see fine structure, such as thin rings, give a bandwidth
-near the width of that structure.
+Scott's rule suits a smooth density with one mode. To see fine structure, such as thin rings,
+give a bandwidth near the width of that structure.
 }
 
 \section{Grid size}{

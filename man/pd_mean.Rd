@@ -43,8 +43,8 @@ mean starts a new one. The two steps repeat until the variance stops falling.
 
 The result is a local minimum, and the global one need not be unique. The start is a running
 mean, to which the diagrams are added one at a time, from the one with the largest sum of squared
-lifetimes to the one with the smallest. In three more passes, each diagram in turn is taken out and
-matched to the mean of the others. Nothing is random.
+lifetimes to the one with the smallest. In three more passes, each diagram in turn is taken out
+and matched to the mean of the others. Nothing is random.
 
 A feature that only some diagrams have is pulled towards the diagonal, so a mean has many short
 pairs; its column \code{share} tells them apart. Points with an infinite end are averaged in sorted

@@ -7,8 +7,8 @@
 pd_signal(x, null = NULL, ..., level = 0.95, replicates = 199, seed = NULL)
 }
 \arguments{
-\item{x}{A signal, image or volume in any form that \code{\link[=grid_diagram]{grid_diagram()}} reads. If \code{null} is given, it
-may instead be a diagram in any form that \code{\link[=as_pd_diagram]{as_pd_diagram()}} reads; a plain matrix of two or
+\item{x}{A signal, image or volume in any form that \code{\link[=grid_diagram]{grid_diagram()}} reads. If \code{null} is given,
+it may instead be a diagram in any form that \code{\link[=as_pd_diagram]{as_pd_diagram()}} reads; a plain matrix of two or
 three columns, and any data frame, is then read as a diagram. Or a list of those, each of which
 is tested by itself.}
 
@@ -27,8 +27,8 @@ that state. The result does not depend on the number of threads or workers.}
 }
 \value{
 The diagram of \code{x} with the classes \code{pd_signal} and \code{pd_diagram}, or a list of them. It
-gains the columns \code{p.adjusted} (double) and \code{significant} (logical). Its attribute \code{signal} is a
-list with the \code{level}, the number of \code{replicates}, and the \code{image} if there is one.
+gains the columns \code{p.adjusted} (double) and \code{significant} (logical). Its attribute \code{signal} is
+a list with the \code{level}, the number of \code{replicates}, and the \code{image} if there is one.
 }
 \description{
 Tests each pair of the diagram of a signal, an image or a volume against the diagrams of noise,
@@ -39,8 +39,8 @@ diagram against any model.
 
 The noise is taken to be a \strong{stationary Gaussian field} with the spectrum of \code{x}. Each replicate
 has the Fourier amplitudes and the mean of \code{x}, and random phases (Theiler et al., 1992). The
-test is exact for a field that wraps round, and in simulations it keeps its level for a field that
-is cropped from a larger one.
+test is exact for a field that wraps round, and in simulations it keeps its level for a field
+that is cropped from a larger one.
 
 Anything else about \code{x} counts as signal: skewed or heavy-tailed noise, such as small counts, and
 noise that is stronger in one part of the image. Transform or standardise such data first, or
@@ -61,9 +61,9 @@ class that fills a wholly periodic grid is born at the deepest hole, and is judg
 is born.
 
 The essential classes of each dimension form one family, and its other pairs another. A pair's
-raw p-value is the share of diagrams, the observed one included, in which the highest score of its
-family is at least its own. The families are joined by the single-step minimum p-value method of
-Westfall and Young (1993). So if \code{x} comes from the null, the chance that any pair is called
+raw p-value is the share of diagrams, the observed one included, in which the highest score of
+its family is at least its own. The families are joined by the single-step minimum p-value method
+of Westfall and Young (1993). So if \code{x} comes from the null, the chance that any pair is called
 significant is at most \code{1 - level}. With \eqn{F} families and \eqn{B} replicates, no p-value is
 much below \eqn{F / (B + 1)}; an image has three families. There is a warning if the replicates
 are too few for any pair to be significant.

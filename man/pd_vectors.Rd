@@ -53,8 +53,9 @@ and pass it here with the test data, so that the test data have no say in the fe
 A double matrix with a row for each diagram, named as the list is. The columns of each
 dimension follow those of the one before. They are named like \code{H0_betti_7} for the seventh
 level, \code{H1_landscape2_7} for that level of the second layer, and \code{H1_image_7_3} for the seventh
-birth and the third lifetime. The attribute \code{grid} is a list with an element for each dimension,
-which holds the settings and the \code{levels} (and an image's \code{lifetimes}). Subsetting drops it.
+birth and the third lifetime. The attribute \code{grid} is a list with an element for each
+dimension, which holds the settings and the \code{levels} (and an image's \code{lifetimes}). Subsetting
+drops it.
 }
 \description{
 Turns each diagram into a vector of the same length, so that any model can take the diagrams as
@@ -80,9 +81,9 @@ of its negative. A diagram without pairs gives zeros. An infinite pair has no we
 silhouettes and images need \code{essential = FALSE} if there is one.
 
 On the same levels, the Betti curves equal those of GUDHI, and so do the images if its \code{weight}
-is the same. GUDHI's landscapes and silhouettes are \eqn{\sqrt 2}{sqrt(2)} times these. TDAvec has
-the same landscapes and, with \code{evaluate = "points"}, the same Betti curves and silhouettes. Its
-images are means over each pixel, and so differ.
+is the same. GUDHI's landscapes and silhouettes are \eqn{\sqrt 2}{sqrt(2)} times these. TDAvec
+has the same landscapes and, with \code{evaluate = "points"}, the same Betti curves and silhouettes.
+Its images are means over each pixel, and so differ.
 }
 \examples{
 set.seed(1)

@@ -22,7 +22,8 @@ test of a diagram alone has no image.}
 \description{
 Circles the significant pairs on the diagram, and marks them on the data with the same numbers,
 which are their rows. A component is marked where it is born, and a loop or a void where it dies.
-A volume is shown by its highest value along the third axis, or its lowest for a sublevel diagram.
+A volume is shown by its highest value along the third axis, or its lowest for a sublevel
+diagram.
 }
 \examples{
 set.seed(1)

@@ -53,10 +53,10 @@ not end at 0, so replicates of a density's diagram can hold negative values.
 
 \section{The sampler}{
 
-Each point has its own independence sampler. Proposals draw the two coordinates independently from histograms
-of the law's margins, so most are accepted and the chain converges in a few steps. If the
-acceptance rate is below about 0.2, raise \code{steps}. Each replicate has its own random stream, so
-results do not depend on the number of threads.
+Each point has its own independence sampler. Proposals draw the two coordinates independently
+from histograms of the law's margins, so most are accepted and the chain converges in a few
+steps. If the acceptance rate is below about 0.2, raise \code{steps}. Each replicate has its own
+random stream, so results do not depend on the number of threads.
 }
 
 \examples{

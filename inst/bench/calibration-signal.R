@@ -59,8 +59,8 @@ gaussian_rows <- function(periodic) {
 rows <- c(
   gaussian_rows(FALSE), gaussian_rows(TRUE),
   list(null_row("lognormal, outside the null", c(64, 64), 2, transform = exp, trials = 100),
-       source_row(3, 6, 0), source_row(3, 6, 1), source_row(3, 6, 2), source_row(3, 6, 2, c(128, 128)),
-       source_row(3, 5, 2), source_row(1, 6, 2))
+       source_row(3, 6, 0), source_row(3, 6, 1), source_row(3, 6, 2),
+       source_row(3, 6, 2, c(128, 128)), source_row(3, 5, 2), source_row(1, 6, 2))
 )
 
 arguments <- commandArgs(trailingOnly = TRUE)

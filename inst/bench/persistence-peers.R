@@ -15,7 +15,9 @@ new_grid <- function(kind, size) {
   array(Reduce(outer, waves) + Reduce(function(a, b) outer(a, b, "+"), slopes), size)
 }
 
-size_label <- function(size) paste(format(size, big.mark = ",", scientific = FALSE), collapse = " x ")
+size_label <- function(size) {
+  paste(format(size, big.mark = ",", scientific = FALSE), collapse = " x ")
+}
 
 for_grids <- function(size, compare) {
   for (kind in c("smooth", "noisy")) {

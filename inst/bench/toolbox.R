@@ -38,7 +38,7 @@ gudhi_summary <- function(kind, diagrams, rows, settings) {
   writeBin(as.double(c(length(diagrams), vapply(diagrams, nrow, 0L), unlist(diagrams))), files[1])
   seconds <- as.numeric(run_python("toolbox.py", kind, files, sprintf("%.17g", settings)))
   values <- readBin(files[2], "double", file.size(files[2]) / 8)
-  list(seconds = seconds, result = if (is.na(rows)) matrix(values, ncol = 2) else matrix(values, rows))
+  list(seconds = seconds, result = matrix(values, if (is.na(rows)) length(values) / 2 else rows))
 }
 
 list_label <- function(count, points) {
@@ -65,7 +65,8 @@ if (wanted("mean")) {
       theirs <- gudhi_summary("mean", diagrams, NA, 0)
       share <- attr(ours$result, "variance") /
         mean(pd_distance(list(theirs$result), diagrams, norm = 2)^2)
-      input <- sprintf("%s, %s (variance %.3f of GUDHI's)", list_label(size[1], size[2]), kind, share)
+      input <- sprintf("%s, %s (variance %.3f of GUDHI's)", list_label(size[1], size[2]), kind,
+                       share)
       report("Mean diagram", input, ours$seconds, "GUDHI", theirs$seconds)
     }
   }

@@ -233,7 +233,7 @@ static void trace_pair(search *job, pd_chosen_pair pair) {
     trace_component(job, birth, dies ? first_tied(job, death) : death);
   else if (is_hole(job, pair))
     trace_hole(job, birth, death);
-  else if (pair.dimension == 1)
+  else if (pair.dimension == 1 && job->edges.order.end)
     trace_loop(job, opening_edge(job, birth, dies ? death : PD_STAYS_OPEN));
   end_search(job);
 }

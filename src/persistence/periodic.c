@@ -124,7 +124,7 @@ pd_diagram pd_periodic_persistence(pd_work *work, const double *values, const pd
   const size_t turns = (size_t)job.torus.turns;
   for (int d = 0; d < job.rank; d++)
     job.found[d].entries = PD_NEW(work, pd_keyed, 1);
-  for (int d = 0; d <= job.rank; d++)
+  for (int d = 0; d <= PD_MAX_RANK; d++)
     job.unpaired[d] = PD_NEW_ZERO(work, uint8_t, turns);
   job.unpaired[job.dual ? job.rank : 0][0] = 1;
   job.unpaired[job.dual ? 0 : job.rank][turns - 1] = 1;

@@ -1,5 +1,5 @@
-# Slow twins for periodic grids and for cycles. A periodic complex is the quotient of an ordinary one
-# that has one more node along each periodic axis.
+# Slow twins for periodic grids and for cycles. A periodic complex is the quotient of an ordinary
+# one that has one more node along each periodic axis.
 
 # A complex as in helper-persistence.R. Each cell also has the indices of its `corners`.
 twin_torus <- local({
@@ -58,8 +58,8 @@ rising_pairs <- function(diagram, superlevel) {
                ifelse(diagram$essential, Inf, sign * diagram$death))
 }
 
-# A small grid with the other arguments of grid_diagram(). A few sizes recur, so that their complexes
-# are built once. Periodic axes have at least `shortest` nodes.
+# A small grid with the other arguments of grid_diagram(). A few sizes recur, so that their
+# complexes are built once. Periodic axes have at least `shortest` nodes.
 random_torus_case <- function(shortest = 2, wraps = TRUE) {
   sizes <- list(11, c(4, 6), c(2, 5), c(7, 4), c(4, 4, 3), c(2, 3, 4))
   size <- sample(sizes, 1, prob = c(1, 2, 1, 2, 3, 2))[[1]]

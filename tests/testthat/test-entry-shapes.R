@@ -5,9 +5,9 @@ test_that("the compiled code refuses arguments of the wrong shape", {
   filtration <- new_grid_settings(call = NULL)$filtration
   image <- list(values = runif(12), axes = list(x = 4L, y = 3L))
   grid <- c(new_summary("betti", 1), list(kind = 2L, dimension = 0L, levels = c(1, 2)))
-  with_pairs <- function(birth) c(image, list(pairs = list(dimension = 0L, birth = birth, death = 0L)))
+  born_at <- function(node) c(image, list(pairs = list(dimension = 0L, birth = node, death = 0L)))
   expect_identical(.Call(C_summaries, list(diagram), grid, 0), rbind(c(2, 1)))
-  expect_length(.Call(C_cycles, list(with_pairs(1L)), filtration)[[1]][[1]], 12)
+  expect_length(.Call(C_cycles, list(born_at(1L)), filtration)[[1]][[1]], 12)
   calls <- alist(
     .Call(C_distance, diagram, short, metric),
     .Call(C_distance, diagram, diagram, replace(metric, "dimension", 0)),
@@ -24,7 +24,7 @@ test_that("the compiled code refuses arguments of the wrong shape", {
     .Call(C_grid_diagram, list(values = 1, axes = list(1L)), filtration),
     .Call(C_grid_diagram, image, list()),
     .Call(C_grid_diagrams, list(c(image, list(periodic = c(TRUE, TRUE)))), filtration),
-    .Call(C_cycles, list(with_pairs(13L)), filtration),
+    .Call(C_cycles, list(born_at(13L)), filtration),
     .Call(C_surrogates, image, filtration, runif(6), 0),
     .Call(C_rst_fit, short, 1L, FALSE),
     .Call(C_rst_simulate, short, random_streams(1, 1), 1L, 1L),

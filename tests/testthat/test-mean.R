@@ -48,7 +48,8 @@ test_that("the mean is a fixed point, with the variance and matches that it stat
       list(cbind(centre$birth, centre$death), rep(attr(centre, "variance")[["H0"]], 2),
            colSums(!is.na(matches)), centre$share),
       list(t(vapply(groups, `[[`, numeric(2), "point")),
-           c(mean(squared_distances(centre, diagrams)), sum(field_of(groups, "cost")) / ncol(matches)),
+           c(mean(squared_distances(centre, diagrams)),
+             sum(field_of(groups, "cost")) / ncol(matches)),
            vapply(diagrams, nrow, 0), rowMeans(!is.na(matches)))
     )
   })
@@ -69,6 +70,7 @@ test_that("the mean depends on neither the list's order nor the threads", {
   centre <- with_threads(1, pd_mean(diagrams))
   expect_identical(with_threads(2, pd_mean(diagrams)), centre)
   expect_equal(pd_mean(rev(diagrams))$death, centre$death)
+  expect_equal(pd_mean(lapply(diagrams, `*`, 2^-600))$death * 2^600, centre$death)
   expect_identical(colnames(attr(centre, "matches")), letters[1:20])
 })
 
@@ -95,6 +97,7 @@ test_that("empty, infinite and mixed diagrams are settled or refused", {
   expect_identical(pd_mean(list(cbind(0, Inf), cbind(0, 4)), essential = FALSE)$death, 3)
   expect_refusal(pd_mean(list(cbind(0, 1), cbind(1, 0))), "sublevel")
   expect_refusal(pd_mean(list()), "empty")
+  expect_refusal(pd_mean(list(cbind(0, 1e200))), "too large")
   expect_refusal(pd_mean(grid_diagram(volcano)), "list of diagrams")
   expect_refusal(pd_mean(list(grid_diagram(volcano, max_dimension = 0)), dimension = 1), "unknown")
 })

@@ -17,7 +17,8 @@ test_that("rolling a periodic grid changes no pair", {
     complex <- random_complex()
     values <- random_grid(size)
     shifts <- sample(50, rank) * if (complex == "triangulated") 2 else 1
-    rolled <- do.call(`[`, c(list(values), Map(function(n, by) (1:n + by - 1) %% n + 1, size, shifts)))
+    places <- Map(function(n, by) (1:n + by - 1) %% n + 1, size, shifts)
+    rolled <- do.call(`[`, c(list(values), places))
     pairs <- lapply(list(values, rolled), function(x) {
       rising_pairs(grid_diagram(x, complex = complex, periodic = TRUE), TRUE)
     })
@@ -31,7 +32,7 @@ test_that("periodic diagrams keep to max_dimension, lists, threads and vector co
   grids <- replicate(3, array(runif(20^3), rep(20, 3)), simplify = FALSE)
   for (complex in grid_complexes) {
     whole <- with_threads(1, lapply(grids, grid_diagram, complex = complex, periodic = TRUE))
-    expect_identical(with_threads(2, grid_diagram(grids, complex = complex, periodic = TRUE)), whole)
+    expect_identical(with_threads(2, grid_diagram(grids, TRUE, NULL, complex, TRUE)), whole)
     for (top in 0:2) {
       part <- grid_diagram(grids[[1]], TRUE, top, complex, TRUE)
       expect_identical(part$birth, whole[[1]]$birth[whole[[1]]$dimension <= top])

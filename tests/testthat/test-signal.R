@@ -6,7 +6,7 @@ slow_surrogates <- function(values, stream) {
   drawn <- which(opposite >= seq_along(values))[-1]
   uniform <- matrix(with_stream(stream, runif(2 * length(drawn))), 2)
   lapply(1:2, function(copy) {
-    phase <- ifelse(opposite[drawn] == drawn, pi * (uniform[copy, ] >= 0.5), 2 * pi * uniform[copy, ])
+    phase <- pi * ifelse(opposite[drawn] == drawn, uniform[copy, ] >= 0.5, 2 * uniform[copy, ])
     spectrum <- fft(values)
     spectrum[drawn] <- Mod(spectrum[drawn]) * exp(1i * phase)
     spectrum[opposite[drawn]] <- Conj(spectrum[drawn])
@@ -106,7 +106,7 @@ test_that("a seed fixes the result for any threads, and a list is tested image b
                    simulated$p.adjusted)
 })
 
-test_that("a diagram with an infinite pair, as of a Rips filtration, is tested against a function", {
+test_that("a diagram with an infinite pair, like a Rips diagram, is tested against a function", {
   rips <- function(longest = NULL) cbind(0, c(Inf, longest, runif(20)))
   set.seed(1)
   found <- pd_signal(rips(3), rips)
@@ -130,8 +130,8 @@ test_that("the plot draws the diagram and the data", {
 })
 
 test_that("what the null cannot honour is refused", {
-  expect_refusal(pd_signal(replace(volcano, 5, NA)), "missing or infinite.*same mask")
-  expect_refusal(pd_signal(list(lynx, c(1, Inf))), "x\\[\\[2.*missing or infinite")
+  expect_refusal(pd_signal(replace(volcano, 5, NA)), "missing values.*same mask")
+  expect_refusal(pd_signal(list(lynx, c(1, Inf))), "x\\[\\[2.*infinite range")
   expect_refusal(pd_signal(grid_diagram(volcano)), "`null` is needed")
   expect_refusal(pd_signal(kde_grid(faithful)), "kde_band")
   expect_refusal(pd_signal(list()), "empty")
