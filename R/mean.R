@@ -138,7 +138,7 @@ starting_mean <- function(parts, metric) {
   finite <- lapply(points, function(x) is.finite(x[, 1L]) & is.finite(x[, 2L]))
   rays <- points[[1L]][!finite[[1L]], , drop = FALSE] * length(parts)
   points <- Map(function(x, kept) x[kept, , drop = FALSE], points, finite)
-  points <- points[order(-vapply(points, function(x) sum((x[, 2L] - x[, 1L])^2), 0))]
+  points <- points[order(-vapply(points, function(x) norm(x %*% c(-1, 1, 0), "F"), 0))]
   steps <- start_passes * length(parts)
   group <- function(advance) grouped_in_turn(points, metric, advance)
   slow <- length(split_items(seq_len(steps), distance_seconds(parts, metric))) > 1L
