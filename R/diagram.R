@@ -82,12 +82,6 @@ counted_pairs <- function(diagram, dimension, essential) {
        essential = diagram$essential[row], row = row)
 }
 
-# C calls this when an argument does not have the shape that R's side should have given it.
-abort_malformed <- function(what) {
-  pd_abort("The compiled code was given a malformed {.field {what}}. Has an object of the package \\
-            been edited?", call = NULL)
-}
-
 check_same_direction <- function(diagrams, call) {
   superlevel <- unlist(lapply(diagrams, attr, "superlevel"), use.names = FALSE)
   if (any(superlevel, na.rm = TRUE) && !all(superlevel, na.rm = TRUE)) {

@@ -4,7 +4,7 @@
 #include "curves/landscape.h"
 #include "curves/vectors.h"
 #include "entry/diagram.h"
-#include "entry/expect.h"
+#include "entry/shapes.h"
 
 #include <limits.h>
 #include <math.h>
@@ -13,9 +13,9 @@
 /* A list of `birth`, `death` and `sizes`, which landscape.h describes. */
 static SEXP landscape_body(pd_work *work, const SEXP *args) {
   const int layers = Rf_asInteger(args[2]);
-  pd_expect(layers >= 1, "layers");
-  pd_expect_vector(args[0], REALSXP, PD_ANY_LENGTH, "births");
-  pd_expect_vector(args[1], REALSXP, XLENGTH(args[0]), "deaths");
+  pd_require(layers >= 1);
+  pd_require_vector(args[0], REALSXP, PD_ANY_LENGTH);
+  pd_require_vector(args[1], REALSXP, XLENGTH(args[0]));
   const pd_landscape landscape =
       pd_find_landscape(work, REAL_RO(args[0]), REAL_RO(args[1]), (size_t)XLENGTH(args[0]), layers);
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, (const char *[]){"birth", "death", "sizes", ""}));
@@ -39,9 +39,9 @@ typedef struct {
 } choice;
 
 static choice read_choice(SEXP list) {
-  return (choice){INTEGER_RO(pd_expect_field(list, "dimension", INTSXP, 1))[0],
-                  LOGICAL_RO(pd_expect_field(list, "essential", LGLSXP, 1))[0],
-                  REAL_RO(pd_expect_field(list, "sign", REALSXP, 1))[0]};
+  return (choice){INTEGER_RO(pd_require_field(list, "dimension", INTSXP, 1))[0],
+                  LOGICAL_RO(pd_require_field(list, "essential", LGLSXP, 1))[0],
+                  REAL_RO(pd_require_field(list, "sign", REALSXP, 1))[0]};
 }
 
 static pd_bars chosen_bars(pd_work *work, const pd_columns *rows, choice chosen) {
@@ -67,8 +67,7 @@ static SEXP bar_ranges_body(pd_work *work, const SEXP *args) {
   double ranges[6] = {INFINITY, -INFINITY, INFINITY, -INFINITY, INFINITY, -INFINITY};
   int infinite = 0;
   const size_t mark = pd_mark(work);
-  for (int k = Rf_length(pd_expect_vector(args[0], VECSXP, PD_ANY_LENGTH, "diagrams")); k > 0;
-       k--) {
+  for (int k = Rf_length(pd_require_vector(args[0], VECSXP, PD_ANY_LENGTH)); k > 0; k--) {
     pd_poll(work);
     const pd_columns rows = pd_read_columns(VECTOR_ELT(args[0], k - 1));
     const pd_bars bars = chosen_bars(work, &rows, chosen);
@@ -91,34 +90,33 @@ SEXP bar_ranges_call(SEXP diagrams, SEXP chosen) {
 }
 
 static pd_levels read_levels(SEXP list, const char *name, size_t fewest) {
-  SEXP at = pd_expect_field(list, name, REALSXP, PD_ANY_LENGTH);
+  SEXP at = pd_require_field(list, name, REALSXP, PD_ANY_LENGTH);
   const pd_levels levels = {(size_t)XLENGTH(at), REAL_RO(at)};
-  pd_expect(levels.count >= fewest, name);
+  pd_require(levels.count >= fewest);
   for (size_t j = 0; j < levels.count; j++)
-    pd_expect(isfinite(levels.at[j]) && (j == 0 || levels.at[j - 1] <= levels.at[j]), name);
+    pd_require(isfinite(levels.at[j]) && (j == 0 || levels.at[j - 1] <= levels.at[j]));
   return levels;
 }
 
 static pd_summary read_summary(SEXP list) {
-  const int kind = INTEGER_RO(pd_expect_field(list, "kind", INTSXP, 1))[0] - 1;
+  const int kind = INTEGER_RO(pd_require_field(list, "kind", INTSXP, 1))[0] - 1;
   const bool image = kind == PD_PERSISTENCE_IMAGE;
   pd_summary summary = {.kind = (pd_summary_kind)kind,
                         .levels = read_levels(list, "levels", 1 + image),
                         .layers = Rf_asInteger(pd_field(list, "layers")),
                         .power = Rf_asReal(pd_field(list, "power"))};
-  pd_expect(kind >= 0 && kind <= PD_PERSISTENCE_IMAGE && summary.layers >= 1 && summary.power >= 0,
-            "summary");
+  pd_require(kind >= 0 && kind <= PD_PERSISTENCE_IMAGE && summary.layers >= 1 &&
+             summary.power >= 0);
   if (image) {
     summary.lifetimes = read_levels(list, "lifetimes", 2);
-    memcpy(summary.bandwidth, REAL_RO(pd_expect_field(list, "bandwidth", REALSXP, 2)),
+    memcpy(summary.bandwidth, REAL_RO(pd_require_field(list, "bandwidth", REALSXP, 2)),
            sizeof summary.bandwidth);
     for (int a = 0; a < 2; a++) {
       const double *const at = a ? summary.lifetimes.at : summary.levels.at;
-      pd_expect(summary.bandwidth[a] > 0 && isfinite(summary.bandwidth[a]) && at[0] < at[1],
-                "grid");
+      pd_require(summary.bandwidth[a] > 0 && isfinite(summary.bandwidth[a]) && at[0] < at[1]);
     }
   }
-  pd_expect(pd_summary_length(&summary) <= INT_MAX, "grid");
+  pd_require(pd_summary_length(&summary) <= INT_MAX);
   return summary;
 }
 
@@ -150,7 +148,7 @@ static void summarise_rows(pd_work *work, size_t task, void *context) {
 /* A matrix with a row for each diagram. `seconds` is a rough time for one of them. */
 static SEXP summaries_body(pd_work *work, const SEXP *args) {
   table job = {.summary = read_summary(args[1]), .chosen = read_choice(args[1])};
-  job.count = (size_t)Rf_length(pd_expect_vector(args[0], VECSXP, PD_ANY_LENGTH, "diagrams"));
+  job.count = (size_t)Rf_length(pd_require_vector(args[0], VECSXP, PD_ANY_LENGTH));
   job.diagrams = PD_NEW(work, pd_columns, job.count);
   for (size_t i = 0; i < job.count; i++)
     job.diagrams[i] = pd_read_columns(VECTOR_ELT(args[0], (R_xlen_t)i));

@@ -2,8 +2,8 @@
  * its `birth` and `death` nodes, counted from 1. The death of an essential class is 0. */
 #include "entry/cycles.h"
 
-#include "entry/expect.h"
 #include "entry/persistence.h"
+#include "entry/shapes.h"
 #include "persistence/cycles.h"
 
 /* A rough time, from which a parallel loop decides whether threads pay. */
@@ -19,16 +19,16 @@ typedef struct {
 static request read_request(pd_work *work, SEXP image, pd_filtration filtration) {
   request job = {.image = pd_read_image(image, filtration)};
   const pd_shape *const shape = &job.image.shape;
-  pd_expect(pd_squeeze(shape).rank == shape->rank && pd_torus_fits(shape), "axes");
+  pd_require(pd_squeeze(shape).rank == shape->rank && pd_torus_fits(shape));
   SEXP list = pd_field(image, "pairs");
-  SEXP dimensions = pd_expect_field(list, "dimension", INTSXP, PD_ANY_LENGTH);
+  SEXP dimensions = pd_require_field(list, "dimension", INTSXP, PD_ANY_LENGTH);
   const R_xlen_t count = XLENGTH(dimensions);
   const int *const dimension = INTEGER_RO(dimensions), nodes = (int)pd_node_count(shape);
-  const int *const birth = INTEGER_RO(pd_expect_field(list, "birth", INTSXP, count));
-  const int *const death = INTEGER_RO(pd_expect_field(list, "death", INTSXP, count));
+  const int *const birth = INTEGER_RO(pd_require_field(list, "birth", INTSXP, count));
+  const int *const death = INTEGER_RO(pd_require_field(list, "death", INTSXP, count));
   pd_chosen_pair *const pairs = PD_NEW(work, pd_chosen_pair, (size_t)count);
   for (R_xlen_t i = 0; i < count; i++) {
-    pd_expect(birth[i] >= 1 && birth[i] <= nodes && death[i] >= 0 && death[i] <= nodes, "pairs");
+    pd_require(birth[i] >= 1 && birth[i] <= nodes && death[i] >= 0 && death[i] <= nodes);
     pairs[i] = (pd_chosen_pair){dimension[i], birth[i] - 1, death[i] - 1};
   }
   job.pairs = pairs;
@@ -58,7 +58,7 @@ static SEXP cycles_to_r(pd_work *work, const request *job) {
 }
 
 static SEXP cycles_body(pd_work *work, const SEXP *args) {
-  const R_xlen_t count = XLENGTH(pd_expect_vector(args[0], VECSXP, PD_ANY_LENGTH, "images"));
+  const R_xlen_t count = XLENGTH(pd_require_vector(args[0], VECSXP, PD_ANY_LENGTH));
   request *const jobs = PD_NEW(work, request, (size_t)count);
   double nodes = 0;
   for (R_xlen_t i = 0; i < count; i++) {

@@ -2,7 +2,7 @@
  * and the kernels. */
 #include "entry/diagram.h"
 
-#include "entry/expect.h"
+#include "entry/shapes.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,11 +25,12 @@ void pd_make_diagram(SEXP columns, int superlevel) {
 }
 
 pd_columns pd_read_columns(SEXP diagram) {
-  SEXP birth = pd_expect_field(diagram, "birth", REALSXP, PD_ANY_LENGTH);
+  SEXP birth = pd_require_field(diagram, "birth", REALSXP, PD_ANY_LENGTH);
   const R_xlen_t rows = XLENGTH(birth);
-  return (pd_columns){(size_t)rows, INTEGER_RO(pd_expect_field(diagram, "dimension", INTSXP, rows)),
-                      LOGICAL_RO(pd_expect_field(diagram, "essential", LGLSXP, rows)),
-                      REAL_RO(birth), REAL_RO(pd_expect_field(diagram, "death", REALSXP, rows))};
+  return (pd_columns){(size_t)rows,
+                      INTEGER_RO(pd_require_field(diagram, "dimension", INTSXP, rows)),
+                      LOGICAL_RO(pd_require_field(diagram, "essential", LGLSXP, rows)),
+                      REAL_RO(birth), REAL_RO(pd_require_field(diagram, "death", REALSXP, rows))};
 }
 
 bool pd_row_counts(const pd_columns *columns, size_t row, int dimension, bool essential) {
@@ -39,7 +40,7 @@ bool pd_row_counts(const pd_columns *columns, size_t row, int dimension, bool es
 }
 
 SEXP new_diagram_call(SEXP columns, SEXP superlevel) {
-  pd_expect(TYPEOF(columns) == VECSXP && XLENGTH(columns) > 0, "columns");
+  pd_require(TYPEOF(columns) == VECSXP && XLENGTH(columns) > 0);
   SEXP diagram = PROTECT(Rf_shallow_duplicate(columns));
   pd_make_diagram(diagram, Rf_asLogical(superlevel));
   UNPROTECT(1);
@@ -79,7 +80,7 @@ SEXP diagram_direction_call(SEXP diagram) {
  * direction. read_diagram() would return those as they are. */
 SEXP ready_diagrams_call(SEXP list) {
   SEXP name = Rf_install("superlevel");
-  const R_xlen_t count = XLENGTH(pd_expect_vector(list, VECSXP, PD_ANY_LENGTH, "diagrams"));
+  const R_xlen_t count = XLENGTH(pd_require_vector(list, VECSXP, PD_ANY_LENGTH));
   SEXP ready = PROTECT(Rf_allocVector(LGLSXP, count));
   for (R_xlen_t i = 0; i < count; i++) {
     R_CheckUserInterrupt();

@@ -4,7 +4,7 @@
 #include "distance/partners.h"
 #include "distance/table.h"
 #include "entry/diagram.h"
-#include "entry/expect.h"
+#include "entry/shapes.h"
 
 #include <math.h>
 #include <string.h>
@@ -17,11 +17,11 @@ typedef struct {
 } metric;
 
 static metric read_metric(SEXP list) {
-  SEXP dimension = pd_expect_field(list, "dimension", INTSXP, PD_ANY_LENGTH);
+  SEXP dimension = pd_require_field(list, "dimension", INTSXP, PD_ANY_LENGTH);
   const metric how = {Rf_asReal(pd_field(list, "p")), Rf_asReal(pd_field(list, "norm")),
                       INTEGER_RO(dimension), XLENGTH(dimension),
                       Rf_asLogical(pd_field(list, "essential"))};
-  pd_expect(how.p >= 1 && how.norm >= 1 && how.dimension_count >= 1, "metric");
+  pd_require(how.p >= 1 && how.norm >= 1 && how.dimension_count >= 1);
   return how;
 }
 
@@ -71,8 +71,7 @@ static const pd_prepared *prepare_listed(pd_work *work, size_t index, const void
 /* `range` is the first cell, counted from 1, and the number of cells. `seconds` is for one cell. */
 static SEXP distance_pairs_body(pd_work *work, const SEXP *args) {
   const lists from = {args[0], args[1], read_metric(args[2])};
-  pd_expect(TYPEOF(from.xs) == VECSXP && (Rf_isNull(from.ys) || TYPEOF(from.ys) == VECSXP),
-            "diagrams");
+  pd_require(TYPEOF(from.xs) == VECSXP && (Rf_isNull(from.ys) || TYPEOF(from.ys) == VECSXP));
   const pd_table table = {.p = from.how.p,
                           .norm = from.how.norm,
                           .rows = (size_t)Rf_xlength(from.xs),
@@ -80,11 +79,11 @@ static SEXP distance_pairs_body(pd_work *work, const SEXP *args) {
                           .prepare = prepare_listed,
                           .context = &from,
                           .cell_seconds = Rf_asReal(args[4])};
-  const int *const range = INTEGER_RO(pd_expect_vector(args[3], INTSXP, 2, "range"));
+  const int *const range = INTEGER_RO(pd_require_vector(args[3], INTSXP, 2));
   const size_t first = (size_t)range[0] - 1, count = (size_t)range[1];
   const size_t cells =
       Rf_isNull(from.ys) ? table.rows * (table.rows - 1) / 2 : table.rows * table.columns;
-  pd_expect(range[0] >= 1 && range[1] >= 1 && first + count <= cells, "range");
+  pd_require(range[0] >= 1 && range[1] >= 1 && first + count <= cells);
   double *const distances = PD_NEW(work, double, count);
   pd_fill_table(work, &table, first, count, distances);
   return pd_doubles(distances, count);
@@ -105,7 +104,7 @@ static double budget_or(SEXP given, const char *name, double usual) {
 
 /* `given` is NULL, or a list of the budgets that are not as usual. */
 static pd_budgets read_budgets(SEXP given) {
-  pd_expect(Rf_isNull(given) || TYPEOF(given) == VECSXP, "budgets");
+  pd_require(Rf_isNull(given) || TYPEOF(given) == VECSXP);
   const pd_budgets usual = pd_usual_budgets;
   return (pd_budgets){budget_or(given, "most_on_a_line", usual.most_on_a_line),
                       budget_or(given, "most_without_index", usual.most_without_index),
@@ -157,7 +156,7 @@ static pd_spoke read_spoke(pd_work *work, SEXP diagram, const metric *how) {
 /* For the rows of all the diagrams in turn, their `partner` in the centre; and each `distance`. */
 static SEXP partners_body(pd_work *work, const SEXP *args) {
   const metric how = read_metric(args[2]);
-  const R_xlen_t count = XLENGTH(pd_expect_vector(args[1], VECSXP, PD_ANY_LENGTH, "diagrams"));
+  const R_xlen_t count = XLENGTH(pd_require_vector(args[1], VECSXP, PD_ANY_LENGTH));
   const pd_spoke centre = read_spoke(work, args[0], &how);
   pd_spoke *const spokes = PD_NEW(work, pd_spoke, (size_t)count);
   size_t rows = 0;

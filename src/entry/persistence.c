@@ -2,7 +2,7 @@
 #include "entry/persistence.h"
 
 #include "entry/diagram.h"
-#include "entry/expect.h"
+#include "entry/shapes.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,9 +11,8 @@ enum { DIMENSION, BIRTH, DEATH, ESSENTIAL, FIRST_PLACE };
 enum { POLLED_ROWS = 1 << 20 };
 
 pd_filtration pd_read_filtration(SEXP filtration) {
-  pd_expect(TYPEOF(filtration) == VECSXP &&
-                Rf_asInteger(pd_field(filtration, "max_dimension")) >= 0,
-            "filtration");
+  pd_require(TYPEOF(filtration) == VECSXP &&
+             Rf_asInteger(pd_field(filtration, "max_dimension")) >= 0);
   return (pd_filtration){.superlevel = Rf_asLogical(pd_field(filtration, "superlevel")),
                          .cubical = Rf_asLogical(pd_field(filtration, "cubical")),
                          .pixels = Rf_asLogical(pd_field(filtration, "pixels")) == TRUE,
@@ -184,38 +183,35 @@ static int top_dimension(const pd_image *image) {
 
 static pd_shape read_shape(SEXP axes) {
   const R_xlen_t rank = XLENGTH(axes);
-  pd_expect(rank >= 1 && rank <= PD_MAX_RANK && Rf_isString(Rf_getAttrib(axes, R_NamesSymbol)),
-            "axes");
+  pd_require(rank >= 1 && rank <= PD_MAX_RANK && Rf_isString(Rf_getAttrib(axes, R_NamesSymbol)));
   double nodes = 1;
   for (R_xlen_t i = 0; i < rank; i++) {
     SEXP axis = VECTOR_ELT(axes, i);
-    const double size = Rf_isReal(axis) ? (double)XLENGTH(axis)
-                                        : INTEGER_RO(pd_expect_vector(axis, INTSXP, 1, "axes"))[0];
+    const double size =
+        Rf_isReal(axis) ? (double)XLENGTH(axis) : INTEGER_RO(pd_require_vector(axis, INTSXP, 1))[0];
     nodes *= size;
-    pd_expect(size >= 1 && nodes <= PD_MOST_GRID_NODES, "axes");
+    pd_require(size >= 1 && nodes <= PD_MOST_GRID_NODES);
   }
   return shape_of(axes);
 }
 
 static void read_periodic(SEXP flags, pd_image *image) {
   const pd_shape squeezed = pd_squeeze(&image->shape);
-  const int *const wraps =
-      LOGICAL_RO(pd_expect_vector(flags, LGLSXP, image->shape.rank, "periodic"));
+  const int *const wraps = LOGICAL_RO(pd_require_vector(flags, LGLSXP, image->shape.rank));
   for (int axis = 0; axis < image->shape.rank; axis++) {
     const size_t size = image->shape.size[axis];
     const bool tiles = size % 2 == 0 || image->filtration.cubical || squeezed.rank == 1;
-    pd_expect(!wraps[axis] || (size > 1 && tiles && pd_torus_fits(&squeezed)), "periodic");
+    pd_require(!wraps[axis] || (size > 1 && tiles && pd_torus_fits(&squeezed)));
     image->periodic[axis] = wraps[axis];
   }
 }
 
 pd_image pd_read_image(SEXP image, pd_filtration filtration) {
-  const pd_shape shape = read_shape(pd_expect_field(image, "axes", VECSXP, PD_ANY_LENGTH));
+  const pd_shape shape = read_shape(pd_require_field(image, "axes", VECSXP, PD_ANY_LENGTH));
   SEXP values = pd_field(image, "values"), periodic = pd_field(image, "periodic");
   const bool doubles = Rf_isReal(values), bytes = TYPEOF(values) == RAWSXP;
-  pd_expect((doubles || bytes || TYPEOF(values) == INTSXP || TYPEOF(values) == LGLSXP) &&
-                (size_t)XLENGTH(values) == pd_node_count(&shape),
-            "values");
+  pd_require((doubles || bytes || TYPEOF(values) == INTSXP || TYPEOF(values) == LGLSXP) &&
+             (size_t)XLENGTH(values) == pd_node_count(&shape));
   pd_image read = {.cells = DATAPTR_RO(values),
                    .type = doubles ? PD_DOUBLES
                            : bytes ? PD_BYTES
@@ -245,7 +241,7 @@ SEXP grid_diagram_call(SEXP image, SEXP filtration) {
 }
 
 static SEXP grid_diagrams(pd_work *work, const SEXP *args) {
-  const R_xlen_t count = XLENGTH(pd_expect_vector(args[0], VECSXP, PD_ANY_LENGTH, "images"));
+  const R_xlen_t count = XLENGTH(pd_require_vector(args[0], VECSXP, PD_ANY_LENGTH));
   const pd_filtration filtration = pd_read_filtration(args[1]);
   pd_image *const images = PD_NEW(work, pd_image, (size_t)count);
   for (R_xlen_t i = 0; i < count; i++)

@@ -1,22 +1,22 @@
 /* The RST model, for R. R has checked the arguments' values, and their shapes are checked here. */
 #include "entry/rst.h"
 
-#include "entry/expect.h"
+#include "entry/shapes.h"
 #include "rst/simulate.h"
 
 static const double *doubles_of(SEXP list, const char *name, R_xlen_t length) {
-  return REAL_RO(pd_expect_field(list, name, REALSXP, length));
+  return REAL_RO(pd_require_field(list, name, REALSXP, length));
 }
 
 static int read_k(SEXP k) {
   const int neighbours = Rf_asInteger(k);
-  pd_expect(neighbours >= 1 && neighbours <= RST_MAX_K, "k");
+  pd_require(neighbours >= 1 && neighbours <= RST_MAX_K);
   return neighbours;
 }
 
 /* The estimate as a list, or the outcome as an integer if no fit exists. */
 static SEXP fit_body(pd_work *work, const SEXP *args) {
-  SEXP setup = args[0], birth = pd_expect_field(setup, "birth", REALSXP, PD_ANY_LENGTH);
+  SEXP setup = args[0], birth = pd_require_field(setup, "birth", REALSXP, PD_ANY_LENGTH);
   const double *const alpha = doubles_of(setup, "alpha_bounds", 2);
   const double *const bandwidth = doubles_of(setup, "given_bandwidth", 2);
   const rst_options options = {.k = read_k(args[1]),
@@ -51,8 +51,8 @@ static double *new_column(SEXP list, size_t index, size_t count) {
 /* The lower and higher ends of each replicate's pairs, and the acceptance rates. NULL if the fit's
  * laws cannot be sampled. */
 static SEXP simulate_body(pd_work *work, const SEXP *args) {
-  SEXP fit = args[0], birth = pd_expect_field(fit, "birth", REALSXP, PD_ANY_LENGTH);
-  SEXP streams = pd_expect_vector(args[1], INTSXP, PD_ANY_LENGTH, "streams");
+  SEXP fit = args[0], birth = pd_require_field(fit, "birth", REALSXP, PD_ANY_LENGTH);
+  SEXP streams = pd_require_vector(args[1], INTSXP, PD_ANY_LENGTH);
   const size_t count = (size_t)XLENGTH(birth), total = (size_t)XLENGTH(streams) / PD_STREAM_LENGTH;
   const double *const bandwidth = doubles_of(fit, "bandwidth", 2);
   const rst_options options = {.k = read_k(pd_field(fit, "k")),
@@ -86,10 +86,10 @@ SEXP rst_simulate_call(SEXP fit, SEXP streams, SEXP steps, SEXP rounds) {
 }
 
 static SEXP distances_body(pd_work *work, const SEXP *args) {
-  const int count = Rf_length(pd_expect_vector(args[0], REALSXP, PD_ANY_LENGTH, "birth"));
+  const int count = Rf_length(pd_require_vector(args[0], REALSXP, PD_ANY_LENGTH));
   const int k = read_k(args[2]);
-  pd_expect_vector(args[1], REALSXP, count, "death");
-  pd_expect(count > k, "birth");
+  pd_require_vector(args[1], REALSXP, count);
+  pd_require(count > k);
   SEXP result = PROTECT(Rf_allocMatrix(REALSXP, count, k));
   const rst_sites sites = rst_sites_of(work, REAL(args[0]), REAL(args[1]), (size_t)count);
   rst_neighbour_distances(work, &sites, k, REAL(result));

@@ -2,13 +2,13 @@
 #include "entry/signal.h"
 
 #include "core/random.h"
-#include "entry/expect.h"
 #include "entry/persistence.h"
+#include "entry/shapes.h"
 #include "signal/surrogates.h"
 
 static SEXP surrogates_body(pd_work *work, const SEXP *args) {
   const pd_image image = pd_read_image(args[0], pd_read_filtration(args[1]));
-  const R_xlen_t words = XLENGTH(pd_expect_vector(args[2], INTSXP, PD_ANY_LENGTH, "streams"));
+  const R_xlen_t words = XLENGTH(pd_require_vector(args[2], INTSXP, PD_ANY_LENGTH));
   const R_xlen_t count = words / PD_STREAM_LENGTH;
   const pd_diagram *const diagrams =
       pd_surrogate_diagrams(work, &image, INTEGER_RO(args[2]), (size_t)count, Rf_asReal(args[3]));

@@ -30,5 +30,7 @@ test_that("the compiled code refuses arguments of the wrong shape", {
     .Call(C_rst_simulate, short, random_streams(1, 1), 1L, 1L),
     .Call(C_rst_neighbour_distances, c(0, 1), c(2, 3), 2L)
   )
-  for (call in calls) expect_refusal(eval(call), "malformed", label = deparse1(call))
+  for (call in calls) {
+    expect_error(eval(call), class = "pdcompare_internal_error", label = deparse1(call))
+  }
 })
