@@ -152,7 +152,7 @@ landscape_layers <- function(bars, layers) {
 }
 
 betti_steps <- function(bars) {
-  bars <- lapply(bars, sort.int, method = "radix")
+  bars <- lapply(bars, function(ends) c(.Call(C_sort_columns, ends)))
   level <- sort.int(c(bars$birth, bars$death[bars$death < Inf]), method = "radix")
   value <- findInterval(level, bars$birth) - findInterval(level, bars$death)
   changes <- diff(c(0L, value)) != 0L

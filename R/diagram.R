@@ -60,9 +60,9 @@ joined_field <- function(records, name) unlist(lapply(records, .subset2, name), 
 
 # The user's `dimension` in increasing order, or for NULL the dimensions that have pairs.
 chosen_dimensions <- function(diagrams, dimension, arg, call) {
-  dimension <- if (is.null(dimension)) joined_field(diagrams, "dimension") else
+  dimension <- if (is.null(dimension)) .Call(C_dimensions, diagrams) else
     check_whole(dimension, 0L, lengths = NULL, call = call)
-  dimension <- sort(unique(as.integer(dimension)))
+  dimension <- sort.int(unique(as.integer(dimension)))
   computed <- lapply(diagrams, attr, "max_dimension", exact = TRUE)
   if (length(dimension)) {
     for (diagram in diagrams[lengths(computed) > 0L]) check_computed(diagram, dimension, arg, call)

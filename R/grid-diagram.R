@@ -134,7 +134,7 @@ new_grid_settings <- function(superlevel = TRUE, max_dimension = NULL, complex =
     abort_argument(periodic, "TRUE or FALSE, or one of those for each axis", "periodic", call)
   }
   list(filtration = new_filtration(4L, superlevel, max_dimension, complex, 0, call, grid_complexes),
-       periodic = periodic)
+       periodic = periodic, wraps = any(periodic))
 }
 
 # The same, from the checked `...` of another function.

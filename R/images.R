@@ -28,12 +28,12 @@ read_image <- function(x, settings, arg, call, torus = FALSE) {
   } else {
     read_array(if (is.data.frame(x)) frame_as_grid(x, arg, call) else x, pixels, arg, call)
   }
-  if (torus || !isFALSE(settings$periodic)) {
+  if (torus || settings$wraps) {
     size <- axis_sizes(image$axes)
     image$periodic <- periodic_axes(size, settings, arg, call)
-    if (torus || any(image$periodic)) {
-      check_node_count(prod(size[size > 1L] + torus_margin), arg, call,
-                       "That counts {torus_margin} more nodes along each axis.")
+    nodes <- prod(size[size > 1L] + torus_margin)
+    if (nodes > max_grid_nodes && (torus || any(image$periodic))) {
+      abort_many_nodes(nodes, arg, call, "That counts {torus_margin} more nodes along each axis.")
     }
   }
   image
@@ -123,17 +123,18 @@ check_grid_size <- function(size, pixels, arg, call) {
     pd_abort("{.arg {arg}} is empty.", call = call)
   }
   framed <- pixels && sum(size > 1) == 3L
-  check_node_count(prod(size + 2 * framed), arg, call,
-                   if (framed) "That counts the frame that {.code complex = \"pixels\"} adds.")
+  nodes <- prod(size + 2 * framed)
+  if (nodes > max_grid_nodes) {
+    abort_many_nodes(nodes, arg, call,
+                     if (framed) "That counts the frame that {.code complex = \"pixels\"} adds.")
+  }
 }
 
-check_node_count <- function(nodes, arg, call, remark) {
-  if (nodes > max_grid_nodes) {
-    counts <- with_commas(c(nodes, max_grid_nodes))
-    pd_abort(c("{.arg {arg}} has {counts[1]} nodes, and the limit is {counts[2]}.",
-               i = remark, i = "Crop the grid, or keep every second node along each axis."),
-             "pdcompare_limit_error", counts = counts, call = call)
-  }
+abort_many_nodes <- function(nodes, arg, call, remark) {
+  counts <- with_commas(c(nodes, max_grid_nodes))
+  pd_abort(c("{.arg {arg}} has {counts[1]} nodes, and the limit is {counts[2]}.",
+             i = remark, i = "Crop the grid, or keep every second node along each axis."),
+           "pdcompare_limit_error", counts = counts, call = call)
 }
 
 with_axes <- function(image, axes, arg, call) {

@@ -128,14 +128,15 @@ read_observed <- function(x, arg, default_null, settings, call) {
     return(list(diagram = read_diagram(x, arg, call)))
   }
   image <- read_image(x, settings, arg, call)
-  if (default_null && !is.finite(diff(range(as.double(image$values))))) {
+  values <- if (default_null) heeding_interrupts(as.double(image$values))
+  if (default_null && !is.finite(max(values) - min(values))) {
     pd_abort(c("{.arg {arg}} has missing values or an infinite range, which the default null \\
                 cannot copy.",
                i = "Crop it to a box without them, or give a {.arg null} that simulates images \\
                     with the same mask."), call = call)
   }
   list(diagram = image_diagram(image, settings, arg, call), image = image,
-       background = if (default_null) mean(as.double(image$values)))
+       background = if (default_null) mean(values))
 }
 
 check_has_spectrum <- function(x, arg, call) {

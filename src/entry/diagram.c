@@ -94,6 +94,28 @@ SEXP ready_diagrams_call(SEXP list) {
   return ready;
 }
 
+/* The dimensions of the rows of some diagrams, with each run of equal ones given once. */
+static SEXP dimensions_body(pd_work *work, const SEXP *args) {
+  size_t count = 0, room = 1;
+  double *found = PD_NEW(work, double, room);
+  for (R_xlen_t k = XLENGTH(pd_require_vector(args[0], VECSXP, PD_ANY_LENGTH)); k-- > 0;) {
+    pd_poll(work);
+    const pd_columns rows = pd_read_columns(VECTOR_ELT(args[0], k));
+    for (size_t i = 0; i < rows.count; i++) {
+      if (count && found[count - 1] == rows.dimension[i])
+        continue;
+      if (count == room)
+        found = pd_grow(work, found, room *= 2, sizeof *found);
+      found[count++] = rows.dimension[i];
+    }
+  }
+  return pd_doubles(found, count);
+}
+
+SEXP dimensions_call(SEXP diagrams) {
+  return pd_with_work(dimensions_body, &diagrams);
+}
+
 static bool is_bare_matrix(SEXP x) {
   if (TYPEOF(x) != REALSXP || Rf_isObject(x) || !Rf_isMatrix(x) || Rf_ncols(x) != 2)
     return false;
@@ -113,6 +135,7 @@ SEXP bare_diagram_call(SEXP x) {
   const double largest_plain = 1e38;
   if (!is_bare_matrix(x))
     return R_NilValue;
+  R_CheckUserInterrupt();
   const size_t rows = (size_t)Rf_nrows(x);
   const double *const birth = REAL_RO(x), *const death = birth + rows;
   for (size_t i = 0; i < 2 * rows; i++)

@@ -23,8 +23,9 @@ SEXP new_diagram_call(SEXP columns, SEXP superlevel);
 SEXP diagram_direction_call(SEXP diagram);
 SEXP bare_diagram_call(SEXP x);
 SEXP ready_diagrams_call(SEXP list);
+SEXP dimensions_call(SEXP diagrams);
 #define PD_DIAGRAM_CALLS                                                                           \
   PD_CALL(new_diagram, 2), PD_CALL(diagram_direction, 1), PD_CALL(bare_diagram, 1),                \
-      PD_CALL(ready_diagrams, 1),
+      PD_CALL(ready_diagrams, 1), PD_CALL(dimensions, 1),
 
 #endif

@@ -12,6 +12,8 @@ typedef pd_complex_number number;
 /* A pass costs its prime for each value. Beyond this one, Bluestein's method is cheaper. */
 enum { LARGEST_RADIX = 61 };
 
+enum { PRODUCTS_PER_POLL = 1 << 22 }; /* some milliseconds */
+
 static const double HALF_TURN = 3.14159265358979323846;
 
 typedef struct {
@@ -47,11 +49,12 @@ static size_t radix_of(size_t length) {
 
 /* Turns `width` interleaved transforms of `radix * part` values into `radix` times as many of
  * `part` values. Root `step` is the first root of unity of the longer length. */
-static void pass(const axis_plan *plan, size_t radix, size_t part, size_t width, const number *from,
-                 number *to) {
+static void pass(pd_work *work, const axis_plan *plan, size_t radix, size_t part, size_t width,
+                 const number *from, number *to) {
   const size_t step = plan->inner / (radix * part), gap = part * width;
-  for (size_t j = 0; j < part; j++, from += width, to += radix * width) {
+  for (size_t j = 0, products = 0; j < part; j++, from += width, to += radix * width) {
     if (radix == 2) {
+      pd_poll_at(work, j);
       const number twiddle = plan->root[j * step];
       for (size_t q = 0; q < width; q++) {
         const number a = from[q], b = from[q + gap];
@@ -61,6 +64,10 @@ static void pass(const axis_plan *plan, size_t radix, size_t part, size_t width,
       continue;
     }
     for (size_t k = 0; k < radix; k++) {
+      if ((products += radix * width) > PRODUCTS_PER_POLL) {
+        products = 0;
+        pd_poll(work);
+      }
       number factor[LARGEST_RADIX];
       for (size_t r = 0, at = k * j * step; r < radix; r++, at += k * part * step)
         factor[r] = plan->root[at -= at >= plan->inner ? plan->inner : 0];
@@ -83,12 +90,12 @@ static void stockham(pd_work *work, const axis_plan *plan, size_t width, number 
   number *from = values, *to = spare;
   for (size_t length = plan->inner; length > 1;) {
     const size_t radix = radix_of(length);
-    pass(plan, radix, length /= radix, width, from, to);
+    pass(work, plan, radix, length /= radix, width, from, to);
     number *const done = to;
     to = from;
     from = done;
     width *= radix;
-    if (count > UINT16_MAX)
+    if (count > PRODUCTS_PER_POLL / LARGEST_RADIX)
       pd_poll(work);
   }
   if (from != values)
@@ -98,15 +105,15 @@ static void stockham(pd_work *work, const axis_plan *plan, size_t width, number 
 /* The inverse transform is the forward one between two conjugations. */
 static void bluestein(pd_work *work, const axis_plan *plan, size_t width, number *lines,
                       number *spare) {
-  for (size_t j = 0; j < plan->inner; j++)
+  for (size_t j = 0; j < plan->inner; pd_poll_at(work, j++))
     for (number *at = lines + j * width; at < lines + (j + 1) * width; at++)
       *at = j < plan->length ? times(*at, plan->chirp[j]) : (number){0, 0};
   stockham(work, plan, width, lines, spare);
-  for (size_t j = 0; j < plan->inner; j++)
+  for (size_t j = 0; j < plan->inner; pd_poll_at(work, j++))
     for (number *at = lines + j * width; at < lines + (j + 1) * width; at++)
       *at = conjugate(times(*at, plan->filter[j]));
   stockham(work, plan, width, lines, spare);
-  for (size_t j = 0; j < plan->length; j++)
+  for (size_t j = 0; j < plan->length; pd_poll_at(work, j++))
     for (number *at = lines + j * width; at < lines + (j + 1) * width; at++)
       *at = times(conjugate(*at), plan->chirp[j]);
 }
@@ -165,11 +172,11 @@ static void transform_axis(pd_work *work, const axis_plan *plan, size_t stride, 
     number *start[LINES_PER_BATCH];
     for (size_t q = 0; q < width; q++)
       start[q] = values + (first + q) % stride + (first + q) / stride * stride * plan->length;
-    for (size_t j = 0; j < plan->length; j++)
+    for (size_t j = 0; j < plan->length; pd_poll_at(work, j++))
       for (size_t q = 0; q < width; q++)
         batch[j * width + q] = start[q][j * stride];
     (plan->chirp ? bluestein : stockham)(work, plan, width, batch, batch + most * plan->inner);
-    for (size_t j = 0; j < plan->length; j++)
+    for (size_t j = 0; j < plan->length; pd_poll_at(work, j++))
       for (size_t q = 0; q < width; q++)
         start[q][j * stride] = batch[j * width + q];
   }

@@ -27,14 +27,14 @@ typedef struct {
 static void find_amplitudes(pd_work *work, source *job) {
   const size_t count = pd_node_count(&job->image->shape);
   double *const values = job->amplitude = pd_image_values(work, job->image);
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; pd_poll_at(work, i++))
     job->mean += (values[i] - values[0]) / (double)count;
   job->mean += values[0];
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; pd_poll_at(work, i++))
     job->scale = fmax(job->scale, fabs(values[i] - job->mean));
   const size_t mark = pd_mark(work);
   pd_complex_number *const spectrum = PD_NEW(work, pd_complex_number, count);
-  for (size_t i = 0; i < count; i++)
+  for (size_t i = 0; i < count; pd_poll_at(work, i++))
     spectrum[i] = (pd_complex_number){job->scale > 0 ? (values[i] - job->mean) / job->scale : 0, 0};
   pd_transform(work, job->plan, spectrum);
   for (size_t i = 0; i < count; i++) {
@@ -101,7 +101,7 @@ static void keep_two_diagrams(pd_work *work, size_t item, void *context) {
   copy.cells = values;
   copy.type = PD_DOUBLES;
   for (size_t part = 0, mark = pd_mark(work); part < 2; part++, pd_release(work, mark)) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; pd_poll_at(work, i++))
       values[i] = job->mean + job->scale * (part ? both[i].im : both[i].re);
     const pd_diagram diagram = pd_image_diagram(work, &copy, NULL);
     for (int d = 0; d < diagram.dimensions; d++)

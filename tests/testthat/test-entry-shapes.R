@@ -16,6 +16,7 @@ test_that("the compiled code refuses arguments of the wrong shape", {
     .Call(C_partners, diagram, list(short), metric, 0),
     .Call(C_new_diagram, list(), TRUE),
     .Call(C_ready_diagrams, 1),
+    .Call(C_dimensions, list(short)),
     .Call(C_landscape, c(1, 2), 3, 1L),
     .Call(C_bar_ranges, list(short), grid),
     .Call(C_summaries, list(diagram), modifyList(grid, list(levels = c(2, 1))), 0),
