@@ -1,7 +1,7 @@
 # What the plots of a comparison show, in a form that both base graphics and ggplot2 can draw.
 
-most_panels <- 10L
-most_numbered_regions <- 5L
+# The first so many groups are drawn, with this many regions and panels.
+most_drawn <- c(groups = 10L, regions = 4L, panels = 4L)
 
 # More points than this only make a plot slow, and more nodes along an axis no sharper.
 most_drawn_points <- 5000
@@ -10,81 +10,198 @@ most_drawn_nodes <- 160
 # A plot leaves out rows that lie this many times the middle 90%'s width beyond it.
 drawn_tails <- 0.75
 
-# Returns the `axes`' names, their `limits`, and for each group shown its `label`, its `grid`, and
-# data frames of its `points`, `regions` and `features`, whose coordinates are `x` and `y`.
+# Whole numbers get bars if they have no more values than this.
+most_bars <- 30L
+
+# A scene has a `kind` ("plane", "curves" or "bars"), the groups' `labels`, the `key` to its regions,
+# and `panels`. A panel has the `titles` of its axes, their `limits`, and data frames with the columns
+# `x`, `y` and `group`: the `regions` as polygons, and as its kind has them the `points`, `paths`,
+# `marks` and `bars`.
 comparison_scene <- function(x) {
   x <- upgrade_comparison(x)
-  plane <- drawn_plane(x)
-  seen <- lapply(x$points, project, plane)
-  limits <- drawn_limits(seen, x$scene$window)
-  bandwidth <- x$estimate$bandwidth
-  if (length(bandwidth) > ncol(limits)) {
-    bandwidth <- bandwidth[match(plane$columns, c(x$scene$plane$columns, seq_along(bandwidth)))]
-  }
-  places <- function(table, rows) {
-    xy_frame(project(unname(place_matrix(table)[rows, , drop = FALSE]), plane))
-  }
-  groups <- lapply(utils::head(seq_along(seen), most_panels), function(g) {
-    rows <- spaced(seq_len(nrow(seen[[g]])), most_drawn_points)
-    regions <- utils::head(which(x$regions$group == names(seen)[g]), most_numbered_regions)
-    features <- which(x$features$group == names(seen)[g])
-    list(
-      label = as_text(x$labels[g]),
-      grid = drawn_density(seen[[g]], x$scene$weights[[g]], x$scene$window, unname(bandwidth),
-                           limits),
-      points = cbind(xy_frame(seen[[g]][rows, , drop = FALSE]),
-                     marked = rows %in% which(!is.na(x$scene$region[[g]]))),
-      regions = cbind(places(x$regions, regions), number = regions),
-      features = cbind(places(x$features, features),
-                       dimension = match(x$features$kind[features], feature_kinds) - 1L,
-                       lacking = !x$features$in_rest[features])
-    )
+  groups <- utils::head(seq_along(x$points), most_drawn[["groups"]])
+  axes <- lapply(drawn_axes(x), function(axis) {
+    values <- lapply(x$points[groups], axis_values, axis)
+    term <- combination_call(x$scene$terms[axis$columns], axis$weights)
+    category <- if (length(axis$columns) == 1L) x$categories[[axis$columns]]
+    distinct <- unique(unlist(lapply(values, spaced, most_drawn_points)))
+    discrete <- length(distinct) <= most_bars && all(distinct == round(distinct)) && diff(range(distinct)) < 2 * most_bars
+    c(axis, list(values = values, title = if (is.name(term)) as.character(term) else call_text(term),
+                 category = category, bars = !x$scene$map && (discrete || !is.null(category))))
   })
-  list(axes = as_text(plane$names), limits = limits, groups = groups)
+  bars <- field_of(axes, "bars", NA)
+  kind <- if (bars[1L]) "bars" else if (isFALSE(bars[2L])) "plane" else "curves"
+  panels <- switch(kind, plane = list(plane_panel(x, axes[1:2])), bars = lapply(axes[bars], bar_panel, x),
+                   curves = lapply(axes[!bars], curve_panel, x))
+  shown <- sort(unique(unlist(lapply(panels, function(panel) panel$regions$id))))
+  list(kind = kind, labels = make.unique(label_text(x$labels[groups])), panels = panels, map = x$scene$map,
+       key = list(id = shown, group = match(x$regions$group[shown], names(x$points)),
+                  text = sprintf("More of %s: %s", group_label(x, x$regions$group[shown]), as_text(x$regions$rule[shown]))))
 }
 
-xy_frame <- function(points) {
-  data.frame(x = points[, 1L], y = if (ncol(points) > 1L) points[, 2L] else numeric(nrow(points)))
-}
-
-# Of three columns, a plot shows the two that differ most.
-drawn_plane <- function(x) {
-  plane <- x$scene$plane
-  if (!is.null(plane$basis)) {
-    return(plane)
+# The columns or combinations of the first rules, and then the columns that differ most. Two columns
+# keep the order of the data.
+drawn_axes <- function(x) {
+  conditions <- Filter(function(one) is.null(one$radius), unlist(x$scene$rules, recursive = FALSE))
+  columns <- c(x$scene$leading, seq_along(x$categories))
+  axes <- unique(c(lapply(conditions, function(one) list(columns = as.integer(one$columns), weights = one$weights)),
+                   lapply(as.integer(stats::na.omit(columns)), function(j) list(columns = j, weights = 1))))
+  axes <- utils::head(axes, most_drawn[["panels"]])
+  first <- lapply(utils::head(axes, 2L), `[[`, "columns")
+  if (identical(lengths(first), c(1L, 1L)) && first[[1L]] > first[[2L]] && all(vapply(x$categories[unlist(first)], is.null, NA))) {
+    axes[1:2] <- axes[2:1]
   }
-  names <- axis_names(list(points = x$points[[1L]], names = colnames(x$points[[1L]])))
-  columns <- if (is.null(plane)) seq_along(names) else plane$columns
-  if (length(columns) > 2L) columns <- sort(c(match(x$columns$column, names), columns)[1:2])
-  list(columns = columns, names = names[columns])
+  axes
 }
 
-drawn_limits <- function(seen, window) {
-  if (!is.null(window)) {
-    return(window_ranges(window))
-  }
-  ends <- vapply(seen, function(points) {
-    apply(spaced_rows(points, most_drawn_points), 2L, function(column) {
-      middle <- stats::quantile(column, c(0.05, 0.95), names = FALSE)
-      if (diff(middle) > 0) column <- clamp(column, middle + c(-1, 1) * drawn_tails * diff(middle))
-      range(column)
-    })
-  }, matrix(0, 2L, ncol(seen[[1L]])))
-  apply(ends, 2L, function(values) grDevices::extendrange(finite_range(values), f = 0.08))
+xy_frame <- function(x, y, group, ...) {
+  if (length(x)) data.frame(x = x, y = y, group = group, ...)
 }
 
-drawn_density <- function(points, weights, window, bandwidth, limits) {
+stack_frames <- function(frames) do.call(rbind, unname(frames))
+
+drawn_limits <- function(axis) {
+  ends <- lapply(axis$values, function(values) {
+    values <- spaced(values, most_drawn_points)
+    middle <- stats::quantile(values, c(0.05, 0.95), names = FALSE)
+    range(if (diff(middle) > 0) clamp(values, middle + c(-1, 1) * drawn_tails * diff(middle)) else values)
+  })
+  grDevices::extendrange(finite_range(unlist(ends)), f = 0.05)
+}
+
+# The polygons of the first regions whose rules read only these one or two `axes`. `place` takes a
+# bound to its place on the first axis.
+region_polygons <- function(x, axes, limits, place = identity) {
+  stack_frames(lapply(utils::head(seq_along(x$scene$rules), most_drawn[["regions"]]), function(id) {
+    rule <- x$scene$rules[[id]]
+    group <- match(x$regions$group[id], names(x$points))
+    if (group > most_drawn[["groups"]]) {
+      return(NULL)
+    }
+    if (!is.null(rule[[1L]]$radius)) {
+      turn <- seq(0, 2, length.out = 73L)
+      return(xy_frame(rule[[1L]]$centre[1L] + rule[[1L]]$radius * cospi(turn),
+                      rule[[1L]]$centre[2L] + rule[[1L]]$radius * sinpi(turn), group, id = id))
+    }
+    box <- limits
+    for (condition in rule) {
+      j <- Position(function(axis) isTRUE(all.equal(axis[1:2], condition[1:2], tolerance = 0)), axes)
+      if (is.na(j)) {
+        return(NULL)
+      }
+      box[, j] <- clamp(place(c(condition$low, condition$high)), limits[, j])
+    }
+    xy_frame(box[c(1L, 2L, 2L, 1L), 1L], box[c(1L, 1L, 2L, 2L), 2L], group, id = id)
+  }))
+}
+
+# A group's density on these `axes`, at a given `bandwidth` or at Scott's.
+drawn_density <- function(x, axes, group, limits, bandwidth = NULL) {
+  points <- do.call(cbind, lapply(axes, function(axis) axis$values[[group]]))
+  cloud <- read_points(unname(points), x$scene$weights[[group]], "x", NULL)
   spacing <- (limits[2L, ] - limits[1L, ]) / most_drawn_nodes
-  cloud <- read_points(unname(points), weights, "x", NULL)
-  cloud$window <- window
+  if (is.null(bandwidth)) {
+    spread <- measure_spread(cloud)
+    bandwidth <- pmax.int(spread$scale * scott_factor(spread$size, length(axes)), spread$step)
+  }
   cloud_grid(cloud, pmax.int(bandwidth, spacing), spacing, limits, NULL)
+}
+
+# The significant features, as places on these `axes` if features were sought in just those.
+feature_marks <- function(x, axes) {
+  columns <- unlist(lapply(axes, `[[`, "columns"))
+  group <- match(x$features$group, names(x$points))
+  shown <- which(group <= most_drawn[["groups"]])
+  if (length(shown) && length(columns) == length(axes) && setequal(columns, x$scene$columns)) {
+    at <- place_matrix(x$features)[shown, columns, drop = FALSE]
+    xy_frame(at[, 1L], at[, ncol(at)], group[shown], kind = x$features$kind[shown],
+             lacking = !x$features$in_rest[shown], row = shown)
+  }
+}
+
+# The rows, with each group's significant rings, or else the contour that holds half of it.
+plane_panel <- function(x, axes) {
+  window <- x$scene$window
+  limits <- if (x$scene$map && !is.null(window)) window_ranges(window) else vapply(axes, drawn_limits, numeric(2L))
+  groups <- seq_along(axes[[1L]]$values)
+  points <- stack_frames(lapply(groups, function(g) {
+    rows <- spaced(seq_along(axes[[1L]]$values[[g]]), most_drawn_points / length(groups))
+    xy_frame(axes[[1L]]$values[[g]][rows], axes[[2L]]$values[[g]][rows], g, turn = seq_along(rows) / length(rows))
+  }))
+  marks <- feature_marks(x, axes)
+  rings <- marks[marks$kind == "ring" & !is.null(x$scene$bandwidths), ]
+  paths <- unlist(lapply(groups, function(g) {
+    own <- lapply(which(rings$group == g), function(i) ring_path(x, axes, rings[i, ], limits))
+    if (!length(own) && !x$scene$map && nrow(x$points[[g]]) >= fine_rows[["least"]]) own <- half_contour(drawn_density(x, axes, g, limits))
+    lapply(own, c, group = g)
+  }), recursive = FALSE)
+  list(titles = field_of(axes, "title", ""), limits = limits, points = points[order(points$turn), ],
+       paths = stack_frames(Map(function(path, id) xy_frame(path$x, path$y, path$group, id = id), paths, seq_along(paths))),
+       marks = marks, regions = region_polygons(x, axes, limits),
+       outline = if (x$scene$map && !is.null(window) && window$type != "mask") window_edges(window))
+}
+
+half_contour <- function(grid) {
+  sorted <- sort(grid$values, decreasing = TRUE)
+  values <- grid$values / max(sorted[1L], .Machine$double.xmin)
+  level <- sorted[which.max(cumsum(sorted) >= sum(sorted) / 2)] / sorted[1L]
+  if (isTRUE(level > 0)) grDevices::contourLines(grid$axes[[1L]], grid$axes[[2L]], values, levels = level)
+}
+
+# The cycle of the longest-lived loop that surrounds a ring's place.
+ring_path <- function(x, axes, mark, limits) {
+  bandwidth <- x$scene$bandwidths[mark$row, match(field_of(axes, "columns"), x$scene$columns)]
+  grid <- drawn_density(x, axes, mark$group, limits, bandwidth)
+  diagram <- grid_diagram(grid)
+  cycles <- pd_cycles(grid, utils::head(diagram[diagram$dimension == 1L, ], most_drawn[["groups"]]))
+  Find(function(path) {
+    turns <- diff(atan2(path$y - mark$y, path$x - mark$x))
+    sum(abs(turns) > pi) %% 2L == 1L
+  }, lapply(split(seq_len(nrow(cycles)), pair_codes(c(cycles$pair, 1L), c(cycles$piece, 1L))[seq_len(nrow(cycles))]), function(rows) {
+    list(x = cycles$x[rows], y = cycles$y[rows])
+  }))
+}
+
+curve_panel <- function(axis, x) {
+  limits <- cbind(drawn_limits(axis))
+  paths <- stack_frames(lapply(seq_along(axis$values), function(g) {
+    grid <- drawn_density(x, list(axis), g, limits)
+    xy_frame(grid$axes[[1L]], c(grid$values), g, id = g)
+  }))
+  limits <- cbind(limits, c(0, 1.05 * max(paths$y)))
+  marks <- feature_marks(x, list(axis))
+  for (i in seq_len(NROW(marks))) {
+    marks$y[i] <- stats::approx(paths[paths$group == marks$group[i], c("x", "y")], xout = marks$x[i], rule = 2)$y
+  }
+  list(titles = c(axis$title, "Density"), limits = limits, paths = paths, marks = marks,
+       regions = region_polygons(x, list(axis), limits))
+}
+
+# The values are at 1, 2, ..., with the `ticks` as their labels.
+bar_panel <- function(axis, x) {
+  ends <- range(unlist(lapply(axis$values, range)))
+  values <- seq(ends[1L], min(ends[2L], ends[1L] + 2 * most_bars + max_levels * !is.null(axis$category)))
+  count <- length(axis$values)
+  bars <- stack_frames(lapply(seq_len(count), function(g) {
+    at <- match(axis$values[[g]], values, length(values) + 1L)
+    masses <- weights_by(at, x$scene$weights[[g]], length(values) + 1L)
+    xy_frame(seq_along(values), masses[seq_along(values)] / sum(masses), g)
+  }))
+  limits <- cbind(c(0.5, length(values) + 0.5), c(0, 1.05 * max(bars$y)))
+  list(titles = c(axis$title, "Share of the group"), limits = limits, bars = bars,
+       ticks = label_text(decode_category(values, axis$category)),
+       regions = region_polygons(x, list(axis), limits, function(bounds) floor(bounds) - ends[1L] + 1.5))
 }
 
 relative_axes <- paste(c("Death", "Birth"), "(highest peak = 1)")
 
 # The pairs of every group's diagram, without the many that would only blacken the diagonal.
 drawn_pairs <- function(x) {
-  diagrams <- utils::head(x$diagrams, most_panels)
+  if (is.null(x$diagrams)) {
+    pd_abort("{.arg x} has no diagrams, since its {.arg answers} did not include {.val where}.",
+             call = NULL)
+  }
+  diagrams <- utils::head(x$diagrams, most_drawn[["groups"]])
   pairs <- do.call(rbind, Map(function(diagram, g) {
     data.frame(group = g, dimension = diagram$dimension, birth = diagram$birth,
                death = diagram$death)

@@ -27,6 +27,14 @@ fixed_numbers <- function(x, digits) trimws(formatC(as.double(x), digits, format
 # character, as in a Latin-1 file read as UTF-8, is shown as <f6>.
 as_text <- function(x) iconv(enc2utf8(as.character(x)), "UTF-8", "UTF-8", sub = "byte")
 
+# As as_text(), with quotes around labels whose spaces a paragraph would hide.
+label_text <- function(labels) {
+  text <- as_text(labels)
+  hidden <- grepl("^$|^\\s|\\s$|\\s\\s|[^\\S ]", text, perl = TRUE)
+  quoted <- gsub("(?<= ) ", "\\\\u0020", encodeString(text, quote = "\""), perl = TRUE)
+  ifelse(hidden, quoted, text)
+}
+
 count_of <- function(count, noun) paste0(with_commas(count), " ", noun, ifelse(count == 1, "", "s"))
 
 # Each number on its own terms, where format() would give a column one layout.

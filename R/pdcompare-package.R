@@ -45,6 +45,10 @@ generics::tidy
 #' @export
 generics::glance
 
+#' @importFrom generics augment
+#' @export
+generics::augment
+
 simd_targets <- c("portable", "avx2", "avx512")
 
 # Selects the widest vector code up to `most`, and returns the name of the one selected.

@@ -30,7 +30,7 @@ plot.pd_diagram <- function(x, type = c("diagram", "rotated", "barcode"), legend
   colours <- read_colours(col, pd_colours, rlang::current_env())
   band <- noise_band(x)
   draw <- switch(type, diagram = draw_diagram, rotated = draw_rotated, barcode = draw_barcode)
-  corner <- draw(diagram, band$height, colours, ...)
+  corner <- draw(diagram, band, colours, ...)
   if (legend && nrow(diagram)) {
     dimension_legend(corner, diagram$dimension, is_density_diagram(x), colours,
                      bars = type == "barcode", level = if (type != "barcode") band$level)
@@ -38,11 +38,19 @@ plot.pd_diagram <- function(x, type = c("diagram", "rotated", "barcode"), legend
   invisible(x)
 }
 
-# The lifetime up to which pairs may be noise, and its confidence `level` if there is a band.
+# A diagram's band, if it has one: its confidence `level`, its `edge` as a curve of pairs, and which
+# pairs are `pale` because they may be noise.
 noise_band <- function(x) {
   band <- attr(x, "band")
-  if (is.null(band) || !is.null(band$reason)) list(height = 0) else
-    list(height = 2 * band$half_width, level = band$level)
+  if (is.null(band) || !is.null(band$reason)) {
+    return(list(pale = logical(nrow(x))))
+  }
+  # The steps are even in the root of the density, and the curve runs on past the frame.
+  death <- 2 * max(x$birth, band$half_width) * seq(0, 1, length.out = 200L)^2
+  list(level = band$level, edge = list2DF(list(birth = least_significant_birth(death, band),
+                                               death = death)),
+       pale = if (is.null(x$significant)) x$birth <= least_significant_birth(x$death, band) else
+         !x$significant)
 }
 
 midpoints <- function(x) ifelse(is.finite(x$death), x$birth / 2 + x$death / 2, x$birth)
@@ -53,21 +61,24 @@ barcode_order <- function(x) x[order(-x$dimension, lifetimes(x)), ]
 pale_bar <- 0.3
 
 # Each of the three returns the corner that it leaves free for the key, or NULL if there is none.
-draw_diagram <- function(x, noise, colours, ...) {
+draw_diagram <- function(x, band, colours, ...) {
   superlevel <- attr(x, "superlevel")
-  diagram_frame(c(x$birth, x$death), superlevel, ..., noise = noise)
+  diagram_frame(c(x$birth, x$death), superlevel, ..., edge = band$edge)
   draw_pairs(diagram_xy(x$birth, x$death, superlevel), x$dimension,
              by_dimension(colours, x$dimension))
   "bottomright"
 }
 
-draw_rotated <- function(x, noise, colours, ...) {
+draw_rotated <- function(x, band, colours, ...) {
   span <- finite_range(c(x$birth, x$death))
   lifetime <- lifetimes(x)
-  top <- max(lifetime[is.finite(lifetime)], noise, diff(span) / 100)
+  top <- max(lifetime[is.finite(lifetime)], band$edge$birth[1L], diff(span) / 100)
   open_frame(list(xlim = span, ylim = c(0, 1.1 * top), xlab = "Midpoint", ylab = "Lifetime"), ...)
   edge <- graphics::par("usr")
-  if (noise > 0) graphics::rect(edge[1], 0, edge[2], noise, col = band_colour, border = NA)
+  if (!is.null(band$edge)) {
+    graphics::polygon(c(0, midpoints(band$edge), max(midpoints(band$edge))),
+                      c(0, lifetimes(band$edge), 0), col = band_colour, border = NA)
+  }
   graphics::abline(h = 0, col = "grey50")
   graphics::box()
   draw_pairs(list(x = clamp(midpoints(x), edge[1:2]), y = clamp(lifetime, edge[3:4])), x$dimension,
@@ -75,12 +86,13 @@ draw_rotated <- function(x, noise, colours, ...) {
   NULL
 }
 
-draw_barcode <- function(x, noise, colours, ...) {
+draw_barcode <- function(x, band, colours, ...) {
+  x$pale <- band$pale
   x <- barcode_order(x)
   open_frame(list(xlim = finite_range(c(x$birth, x$death)), ylim = c(0.5, nrow(x) + 0.6),
                   xlab = "Level", ylab = "", yaxt = "n"), ...)
   edge <- graphics::par("usr")[1:2]
-  colour <- ifelse(lifetimes(x) > noise, by_dimension(colours, x$dimension),
+  colour <- ifelse(!x$pale, by_dimension(colours, x$dimension),
                    by_dimension(grDevices::adjustcolor(colours, pale_bar), x$dimension))
   row <- seq_len(nrow(x))
   graphics::segments(clamp(x$birth, edge), row, clamp(x$death, edge), row, col = colour,

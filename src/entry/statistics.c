@@ -44,13 +44,22 @@ static const pd_statistic *read_density(pd_work *work, const request *from) {
 }
 
 static const pd_statistic *read_deviation(pd_work *work, const request *from) {
-  return pd_deviation_statistic(
-      work, from->support,
-      pd_counted_doubles(pd_field(from->list, "reference"), from->support->nodes));
+  pd_require(from->support && from->support->density);
+  const double *const reference =
+      pd_counted_doubles(pd_field(from->list, "reference"), from->support->nodes);
+  return whole(from, "roots") == TRUE ? pd_root_deviation_statistic(work, from->support, reference)
+                                      : pd_deviation_statistic(work, from->support, reference);
 }
 
 static const pd_statistic *read_loss(pd_work *work, const request *from) {
-  return pd_loss_statistic(work, from->experiment->design.groups, doubles(from, "costs"));
+  const double rows = (double)from->experiment->pool.rows;
+  const SEXP costs = pd_field(from->list, "costs");
+  if (TYPEOF(costs) != REALSXP || (double)XLENGTH(costs) != rows * (rows - 1) / 2)
+    Rf_error("a loss needs one cost for each pair of rows");
+  const size_t units = from->experiment->design.units;
+  return pd_loss_statistic(
+      work, from->experiment->design.groups,
+      pd_counted_doubles(pd_field(from->list, "costs"), units * (units - 1) / 2));
 }
 
 static const pd_statistic *read_contrast(pd_work *work, const request *from) {
