@@ -139,7 +139,7 @@ static void record_shuffles(pd_work *work, int groups) {
 /* Every kernel that gives each replicate a lane, on a pack and a half of shuffles. */
 static void record_experiment(pd_work *work) {
   enum { ROWS = 300, DRAWS = PD_LANES + 7, KINDS = 6 };
-  const int seed[PD_STREAM_LENGTH] = {6, 5, 4, 3, 2, 1}, size = ROWS, family[5] = {0};
+  const int seed[PD_STREAM_LENGTH] = {6, 5, 4, 3, 2, 1}, size = ROWS;
   int streams[DRAWS * PD_STREAM_LENGTH], group[ROWS], index[ROWS];
   pd_next_streams(seed, DRAWS, streams);
   double *const values = uniform_numbers(work, 2 * ROWS), *const weight =
@@ -148,8 +148,8 @@ static void record_experiment(pd_work *work) {
     index[row] = row;
     group[row] = row % 3;
   }
-  pd_experiment run = {.design = {ROWS, 1, 3, group, &size, NULL},
-                       .pool = {ROWS, ROWS, index, index, weight},
+  pd_experiment run = {.design = {ROWS, 1, 3, group, &size},
+                       .pool = {ROWS, ROWS, 1, index, index, weight},
                        .draws = {PD_SHUFFLE, DRAWS, true, streams, NULL},
                        .count = KINDS};
   const pd_cloud points = {ROWS, {values, values + ROWS}, NULL};
@@ -158,14 +158,14 @@ static void record_experiment(pd_work *work) {
                                .spacing = {0.2, 0.2},
                                .bandwidth = {0.3, 0.3}};
   const pd_filtration filtration = {.superlevel = true, .max_dimension = 1, .dust = 1e-5};
-  const pd_contrast_options totals = {PD_TOTALS, weight, family, 1};
+  const pd_contrast_options totals = {PD_TOTALS, weight};
   const pd_support *const linear[] = {
-      pd_sparse_support(work, &(pd_sparse){1, (const int[]){ROWS - 1}, index + 1, values}, 1),
-      pd_product_support(work, values, ROWS, 2, 2)};
+      pd_sparse_support(work, &(pd_sparse){1, (const int[]){ROWS - 1}, index + 1, values}),
+      pd_dense_support(work, &(pd_matrix){ROWS, 2, values})};
   const pd_statistic *const statistics[KINDS] = {
       pd_contrast_statistic(work, linear[0], &run.design, &run.pool, &totals),
       pd_contrast_statistic(work, linear[1], &run.design, &run.pool, &totals),
-      pd_welch_statistic(work, &(pd_unit_table){2, values, weight, false}),
+      pd_welch_statistic(work, &(pd_unit_table){2, values, weight}),
       pd_deviation_statistic(work, pd_binned_support(work, &points, 0, &lattice, &filtration),
                              uniform_numbers(work, 31 * 31)),
       pd_extent_statistic(work, pd_binned_support(work, &points, 3, &lattice, &filtration), 2),
@@ -177,7 +177,7 @@ static void record_experiment(pd_work *work) {
       results[s][part] = PD_NEW(work, double, DRAWS *statistics[s]->parts[part].width);
   run.statistics = statistics;
   run.results = results;
-  pd_run_experiment(work, &run, (pd_errand){0});
+  pd_run_experiment(work, &run);
   /* These work in single precision. */
   for (int s = 0; s < KINDS; s++)
     record("experiment", digest(results[s][0], DRAWS * statistics[s]->parts[0].width), 1e-4);
