@@ -98,8 +98,10 @@
 #' radius <- sqrt(outer(outer(steps, steps, "+"), steps, "+"))
 #' grid_diagram(abs(radius - 1) < 0.2, complex = "cubical")
 #'
-#' # Months wrap round, so January and December belong to one trough
-#' grid_diagram(tapply(nottem, cycle(nottem), mean), superlevel = FALSE, periodic = TRUE)
+#' # One period of a wave has a peak at each end. On a circle they are one peak.
+#' wave <- cos(2 * pi * (0:11) / 12)
+#' grid_diagram(wave)
+#' grid_diagram(wave, periodic = TRUE)
 #' @export
 grid_diagram <- function(values, superlevel = TRUE, max_dimension = NULL,
                          complex = c("triangulated", "cubical", "pixels"), periodic = FALSE) {

@@ -120,8 +120,10 @@ steps <- seq(-1.5, 1.5, by = 0.1)^2
 radius <- sqrt(outer(outer(steps, steps, "+"), steps, "+"))
 grid_diagram(abs(radius - 1) < 0.2, complex = "cubical")
 
-# Months wrap round, so January and December belong to one trough
-grid_diagram(tapply(nottem, cycle(nottem), mean), superlevel = FALSE, periodic = TRUE)
+# One period of a wave has a peak at each end. On a circle they are one peak.
+wave <- cos(2 * pi * (0:11) / 12)
+grid_diagram(wave)
+grid_diagram(wave, periodic = TRUE)
 }
 \references{
 Guillou, P., Vidal, J. and Tierny, J. (2024) Discrete Morse sandwich: fast
