@@ -46,7 +46,7 @@
 #' # The rim of Maunga Whau's crater, and its second summit
 #' diagram <- grid_diagram(volcano)
 #' chosen <- diagram[c(2, match(1, diagram$dimension)), ]
-#' image(1:87, 1:61, volcano, asp = 1)
+#' image(1:87, 1:61, volcano, col = grey.colors(32, 0.5, 1), asp = 1)
 #' lines(pd_cycles(volcano, chosen))
 #'
 #' # The ring of a density
@@ -120,8 +120,8 @@ pair_nodes <- function(diagram, end, axes) {
 # A density's diagram and that of its grid agree to 1e-10 of the peak, so this leaves some room.
 same_pair_tolerance <- 1e-8
 
-# The row of the grid's `own` diagram for each of `pairs`. It is the row with the same nodes or, where
-# rounding has moved those, the one with the nearest birth and death.
+# The row of the grid's `own` diagram for each of `pairs`. It is the row with the same nodes or,
+# where rounding has moved those, the one with the nearest birth and death.
 own_rows <- function(pairs, own, axes, arg, call) {
   births <- function(x) 4 * pair_nodes(x, "birth_", axes) + x$dimension
   own_births <- births(own)

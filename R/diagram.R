@@ -1,12 +1,12 @@
-# The class pd_diagram: its constructor, the gate that every diagram passes, and its printing.
+# The class pd_diagram: its constructor, the checks that every diagram passes, and its printing.
 
 new_pd_diagram <- function(dimension, birth, death, essential, superlevel, where = NULL) {
   columns <- list(dimension = dimension, birth = birth, death = death, essential = essential)
   .Call(C_new_diagram, c(columns, where), superlevel)
 }
 
-# A diagram that C may read. The pairs decide the direction; the attribute speaks only where they
-# do not, so an edited diagram cannot carry a stale one.
+# A diagram that C may read. The direction is taken from the pairs, and from the attribute only if
+# they all lie on the diagonal. So an edited diagram cannot keep a wrong attribute.
 read_diagram <- function(x, arg, call) {
   bare <- .Call(C_bare_diagram, x)
   if (!is.null(bare)) {
@@ -38,9 +38,10 @@ is_diagram_list <- function(x) {
 }
 
 read_diagrams <- function(x, arg, call) {
-  diagrams <- lapply(seq_along(x), function(i) {
-    read_diagram(.subset2(x, i), sprintf("%s[[%d]]", arg, i), call)
-  })
+  diagrams <- as.list(unname(.subset(x, seq_along(x))))
+  for (i in which(!.Call(C_ready_diagrams, diagrams))) {
+    diagrams[[i]] <- read_diagram(diagrams[[i]], sprintf("%s[[%d]]", arg, i), call)
+  }
   names(diagrams) <- names(x)
   diagrams
 }
@@ -59,9 +60,9 @@ joined_field <- function(records, name) unlist(lapply(records, .subset2, name), 
 
 # The user's `dimension` in increasing order, or for NULL the dimensions that have pairs.
 chosen_dimensions <- function(diagrams, dimension, arg, call) {
-  dimension <- if (is.null(dimension)) joined_field(diagrams, "dimension") else
+  dimension <- if (is.null(dimension)) .Call(C_dimensions, diagrams) else
     check_whole(dimension, 0L, lengths = NULL, call = call)
-  dimension <- sort(unique(as.integer(dimension)))
+  dimension <- sort.int(unique(as.integer(dimension)))
   computed <- lapply(diagrams, attr, "max_dimension", exact = TRUE)
   if (length(dimension)) {
     for (diagram in diagrams[lengths(computed) > 0L]) check_computed(diagram, dimension, arg, call)
@@ -79,12 +80,6 @@ counted_pairs <- function(diagram, dimension, essential) {
   row <- which(kept)
   list(dimension = diagram$dimension[row], birth = diagram$birth[row], death = diagram$death[row],
        essential = diagram$essential[row], row = row)
-}
-
-# C calls this when an argument does not have the shape that R's side should have given it.
-abort_malformed <- function(what) {
-  pd_abort("The compiled code was given a malformed {.field {what}}. Has an object of the package \\
-            been edited?", call = NULL)
 }
 
 check_same_direction <- function(diagrams, call) {

@@ -22,9 +22,9 @@
 #' sweeps upwards, as `superlevel = FALSE` does. All three complexes agree in one dimension.
 #'
 #' @section Periodic grids:
-#' Along a `periodic` axis the last node is a neighbour of the first, as in a simulation box or a map
-#' that wraps round in longitude. Do not repeat the first node at the end. The pairs are those of
-#' GUDHI's `PeriodicCubicalComplex`. Each periodic axis adds essential classes: a torus in two
+#' Along a `periodic` axis the last node is a neighbour of the first, as in a simulation box or a
+#' map that wraps round in longitude. Do not repeat the first node at the end. The pairs are those
+#' of GUDHI's `PeriodicCubicalComplex`. Each periodic axis adds essential classes: a torus in two
 #' dimensions has one component, two loops and one class of dimension 2, which is born with the last
 #' node. Like every essential class, they die at the extreme value.
 #'
@@ -48,9 +48,9 @@
 #' work. Time and memory grow with the nodes and, more steeply, with the pairs.
 #'
 #' A grid may have up to 2^27 nodes, such as 11,585 x 11,585 or 512 x 512 x 512; `"pixels"` counts
-#' two more along each axis of a volume, and a periodic grid five more along each axis. The images of
-#' a list share the threads. Where values are tied, the pairs are unique but their places are not,
-#' and one valid choice is reported.
+#' two more along each axis of a volume, and a periodic grid five more along each axis. The images
+#' of a list share the threads. Where values are tied, the pairs are unique but their places are
+#' not, and one valid choice is reported.
 #'
 #' @param values A numeric, logical or raw vector, matrix or three-dimensional array; a data frame
 #'   of numeric columns, which is read as a matrix; a spatstat image of class `im`; or the result
@@ -98,8 +98,10 @@
 #' radius <- sqrt(outer(outer(steps, steps, "+"), steps, "+"))
 #' grid_diagram(abs(radius - 1) < 0.2, complex = "cubical")
 #'
-#' # Months wrap round, so January and December belong to one trough
-#' grid_diagram(tapply(nottem, cycle(nottem), mean), superlevel = FALSE, periodic = TRUE)
+#' # One period of a wave has a peak at each end. On a circle they are one peak.
+#' wave <- cos(2 * pi * (0:11) / 12)
+#' grid_diagram(wave)
+#' grid_diagram(wave, periodic = TRUE)
 #' @export
 grid_diagram <- function(values, superlevel = TRUE, max_dimension = NULL,
                          complex = c("triangulated", "cubical", "pixels"), periodic = FALSE) {
@@ -134,7 +136,7 @@ new_grid_settings <- function(superlevel = TRUE, max_dimension = NULL, complex =
     abort_argument(periodic, "TRUE or FALSE, or one of those for each axis", "periodic", call)
   }
   list(filtration = new_filtration(4L, superlevel, max_dimension, complex, 0, call, grid_complexes),
-       periodic = periodic)
+       periodic = periodic, wraps = any(periodic))
 }
 
 # The same, from the checked `...` of another function.

@@ -2,7 +2,7 @@
  * and the kernels. */
 #include "entry/diagram.h"
 
-#include "entry/expect.h"
+#include "entry/shapes.h"
 
 #include <math.h>
 #include <string.h>
@@ -25,11 +25,12 @@ void pd_make_diagram(SEXP columns, int superlevel) {
 }
 
 pd_columns pd_read_columns(SEXP diagram) {
-  SEXP birth = pd_expect_field(diagram, "birth", REALSXP, PD_ANY_LENGTH);
+  SEXP birth = pd_require_field(diagram, "birth", REALSXP, PD_ANY_LENGTH);
   const R_xlen_t rows = XLENGTH(birth);
-  return (pd_columns){(size_t)rows, INTEGER_RO(pd_expect_field(diagram, "dimension", INTSXP, rows)),
-                      LOGICAL_RO(pd_expect_field(diagram, "essential", LGLSXP, rows)),
-                      REAL_RO(birth), REAL_RO(pd_expect_field(diagram, "death", REALSXP, rows))};
+  return (pd_columns){(size_t)rows,
+                      INTEGER_RO(pd_require_field(diagram, "dimension", INTSXP, rows)),
+                      LOGICAL_RO(pd_require_field(diagram, "essential", LGLSXP, rows)),
+                      REAL_RO(birth), REAL_RO(pd_require_field(diagram, "death", REALSXP, rows))};
 }
 
 bool pd_row_counts(const pd_columns *columns, size_t row, int dimension, bool essential) {
@@ -39,7 +40,7 @@ bool pd_row_counts(const pd_columns *columns, size_t row, int dimension, bool es
 }
 
 SEXP new_diagram_call(SEXP columns, SEXP superlevel) {
-  pd_expect(TYPEOF(columns) == VECSXP && XLENGTH(columns) > 0, "columns");
+  pd_require(TYPEOF(columns) == VECSXP && XLENGTH(columns) > 0);
   SEXP diagram = PROTECT(Rf_shallow_duplicate(columns));
   pd_make_diagram(diagram, Rf_asLogical(superlevel));
   UNPROTECT(1);
@@ -75,6 +76,46 @@ SEXP diagram_direction_call(SEXP diagram) {
   return Rf_ScalarLogical(falls || rises ? falls : NA_LOGICAL);
 }
 
+/* For each element of a list, whether it is a sound pd_diagram whose attribute states its
+ * direction. read_diagram() would return those as they are. */
+SEXP ready_diagrams_call(SEXP list) {
+  SEXP name = Rf_install("superlevel");
+  const R_xlen_t count = XLENGTH(pd_require_vector(list, VECSXP, PD_ANY_LENGTH));
+  SEXP ready = PROTECT(Rf_allocVector(LGLSXP, count));
+  for (R_xlen_t i = 0; i < count; i++) {
+    R_CheckUserInterrupt();
+    SEXP x = VECTOR_ELT(list, i);
+    SEXP direction = PROTECT(Rf_inherits(x, "pd_diagram") ? diagram_direction_call(x) : R_NilValue);
+    LOGICAL(ready)
+    [i] = !Rf_isNull(direction) && R_compute_identical(direction, Rf_getAttrib(x, name), 0);
+    UNPROTECT(1);
+  }
+  UNPROTECT(1);
+  return ready;
+}
+
+/* The dimensions of the rows of some diagrams, with each run of equal ones given once. */
+static SEXP dimensions_body(pd_work *work, const SEXP *args) {
+  size_t count = 0, room = 1;
+  double *found = PD_NEW(work, double, room);
+  for (R_xlen_t k = XLENGTH(pd_require_vector(args[0], VECSXP, PD_ANY_LENGTH)); k-- > 0;) {
+    pd_poll(work);
+    const pd_columns rows = pd_read_columns(VECTOR_ELT(args[0], k));
+    for (size_t i = 0; i < rows.count; i++) {
+      if (count && found[count - 1] == rows.dimension[i])
+        continue;
+      if (count == room)
+        found = pd_grow(work, found, room *= 2, sizeof *found);
+      found[count++] = rows.dimension[i];
+    }
+  }
+  return pd_doubles(found, count);
+}
+
+SEXP dimensions_call(SEXP diagrams) {
+  return pd_with_work(dimensions_body, &diagrams);
+}
+
 static bool is_bare_matrix(SEXP x) {
   if (TYPEOF(x) != REALSXP || Rf_isObject(x) || !Rf_isMatrix(x) || Rf_ncols(x) != 2)
     return false;
@@ -94,6 +135,7 @@ SEXP bare_diagram_call(SEXP x) {
   const double largest_plain = 1e38;
   if (!is_bare_matrix(x))
     return R_NilValue;
+  R_CheckUserInterrupt();
   const size_t rows = (size_t)Rf_nrows(x);
   const double *const birth = REAL_RO(x), *const death = birth + rows;
   for (size_t i = 0; i < 2 * rows; i++)

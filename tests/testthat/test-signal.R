@@ -6,7 +6,7 @@ slow_surrogates <- function(values, stream) {
   drawn <- which(opposite >= seq_along(values))[-1]
   uniform <- matrix(with_stream(stream, runif(2 * length(drawn))), 2)
   lapply(1:2, function(copy) {
-    phase <- ifelse(opposite[drawn] == drawn, pi * (uniform[copy, ] >= 0.5), 2 * pi * uniform[copy, ])
+    phase <- pi * ifelse(opposite[drawn] == drawn, uniform[copy, ] >= 0.5, 2 * uniform[copy, ])
     spectrum <- fft(values)
     spectrum[drawn] <- Mod(spectrum[drawn]) * exp(1i * phase)
     spectrum[opposite[drawn]] <- Conj(spectrum[drawn])
@@ -35,13 +35,16 @@ test_that("the default null has the diagrams of copies with random phases, at ev
     periodic <- size > 1 & runif(rank) < 0.3
     settings <- new_grid_settings(runif(1) < 0.5, NULL, "cubical", periodic, NULL)
     streams <- random_streams(2, sample(1000, 1))
-    found <- surrogate_null(read_image(values, settings, "x", NULL), streams, settings)
+    image <- read_image(values, settings, "x", NULL)
+    found <- surrogate_null(image, streams, settings)
     expected <- lapply(slow_surrogates(values, streams[, 1]), function(copy) {
-      whole <- grid_diagram(copy, settings$filtration$superlevel, NULL, "cubical", periodic)
-      whole[whole$essential | !duplicated(whole[c("dimension", "essential")]), ]
+      grid_diagram(copy, settings$filtration$superlevel, NULL, "cubical", periodic)
     })
-    ends <- function(diagrams) lapply(diagrams, function(x) c(x$dimension, x$birth, x$death))
-    all.equal(ends(found), ends(expected), tolerance = 1e-12)
+    highest <- function(diagrams) {
+      pairs <- pair_scores(diagrams, image, mean(values))
+      tapply(pairs$score, pairs[c("owner", "family")], max)
+    }
+    all.equal(highest(found), highest(expected), tolerance = 1e-10)
   })
 })
 
@@ -53,10 +56,17 @@ test_that("the adjusted p-values are Westfall and Young's", {
   })
 })
 
+test_that("under the default null only the part of a peak above the mean counts", {
+  diagram <- new_pd_diagram(c(0L, 0L, 0L, 1L), c(9, 7, 6, 8), c(0, 1, 5, 3), 1:4 == 1, TRUE)
+  image <- list(axes = list(x = 5L, y = 5L))
+  expect_identical(pair_scores(list(diagram), image, 4)$score, c(9, 3, 1, 5))
+  expect_identical(pair_scores(list(diagram), image)$score, c(9, 6, 1, 5))
+})
+
 test_that("of any exchangeable images, at most the stated share raise an alarm", {
   set.seed(1)
   diagrams <- grid_diagram(replicate(60, matrix(rpois(100, 3), 10), simplify = FALSE))
-  least <- vapply(1:60, function(i) min(min_p(c(diagrams[i], diagrams[-i]), Inf, -1)$p), 0)
+  least <- vapply(1:60, function(i) min(min_p(pair_scores(c(diagrams[i], diagrams[-i])), 60)$p), 0)
   for (level in unique(least)) expect_lte(mean(least <= level), level)
 })
 
@@ -74,6 +84,13 @@ test_that("sources are found where they lie, a lone one as the essential class",
   expect_identical(pd_signal(matrix(3, 5, 5))$p.adjusted, 1)
 })
 
+test_that("a bright ring is found as a loop", {
+  set.seed(1)
+  radius <- sqrt(outer((1:64 - 30)^2, (1:64 - 30)^2, "+"))
+  found <- pd_signal(rnorm(64^2) + 8 * (abs(radius - 5) < 1))
+  expect_identical(found$dimension[found$significant], 0:1)
+})
+
 test_that("a seed fixes the result for any threads, and a list is tested image by image", {
   set.seed(1)
   images <- list(a = matrix(rnorm(4096), 64), b = rnorm(300))
@@ -89,7 +106,7 @@ test_that("a seed fixes the result for any threads, and a list is tested image b
                    simulated$p.adjusted)
 })
 
-test_that("a diagram with an infinite pair, as of a Rips filtration, is tested against a function", {
+test_that("a diagram with an infinite pair, like a Rips diagram, is tested against a function", {
   rips <- function(longest = NULL) cbind(0, c(Inf, longest, runif(20)))
   set.seed(1)
   found <- pd_signal(rips(3), rips)
@@ -113,8 +130,8 @@ test_that("the plot draws the diagram and the data", {
 })
 
 test_that("what the null cannot honour is refused", {
-  expect_refusal(pd_signal(replace(volcano, 5, NA)), "missing or infinite.*same mask")
-  expect_refusal(pd_signal(list(lynx, c(1, Inf))), "x\\[\\[2.*missing or infinite")
+  expect_refusal(pd_signal(replace(volcano, 5, NA)), "missing values.*same mask")
+  expect_refusal(pd_signal(list(lynx, c(1, Inf))), "x\\[\\[2.*infinite range")
   expect_refusal(pd_signal(grid_diagram(volcano)), "`null` is needed")
   expect_refusal(pd_signal(kde_grid(faithful)), "kde_band")
   expect_refusal(pd_signal(list()), "empty")

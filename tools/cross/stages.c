@@ -2,12 +2,14 @@
 #include "checks.h"
 
 #include "core/streams.h"
+#include "curves/vectors.h"
 #include "distance/distance.h"
 #include "engine/engine.h"
 #include "graph/graph.h"
 #include "kde/diagrams.h"
-#include "persistence/persistence.h"
+#include "persistence/cycles.h"
 #include "rst/conditional.h"
+#include "signal/surrogates.h"
 #include "statistic/contrast.h"
 #include "statistic/densities.h"
 #include "statistic/diagrams.h"
@@ -137,7 +139,7 @@ static void record_shuffles(pd_work *work, int groups) {
 /* Every kernel that gives each replicate a lane, on a pack and a half of shuffles. */
 static void record_experiment(pd_work *work) {
   enum { ROWS = 300, DRAWS = PD_LANES + 7, KINDS = 6 };
-  const int seed[PD_STREAM_LENGTH] = {6, 5, 4, 3, 2, 1}, size = ROWS, family[5] = {0};
+  const int seed[PD_STREAM_LENGTH] = {6, 5, 4, 3, 2, 1}, size = ROWS;
   int streams[DRAWS * PD_STREAM_LENGTH], group[ROWS], index[ROWS];
   pd_next_streams(seed, DRAWS, streams);
   double *const values = uniform_numbers(work, 2 * ROWS), *const weight =
@@ -146,8 +148,8 @@ static void record_experiment(pd_work *work) {
     index[row] = row;
     group[row] = row % 3;
   }
-  pd_experiment run = {.design = {ROWS, 1, 3, group, &size, NULL},
-                       .pool = {ROWS, ROWS, index, index, weight},
+  pd_experiment run = {.design = {ROWS, 1, 3, group, &size},
+                       .pool = {ROWS, ROWS, 1, index, index, weight},
                        .draws = {PD_SHUFFLE, DRAWS, true, streams, NULL},
                        .count = KINDS};
   const pd_cloud points = {ROWS, {values, values + ROWS}, NULL};
@@ -156,14 +158,14 @@ static void record_experiment(pd_work *work) {
                                .spacing = {0.2, 0.2},
                                .bandwidth = {0.3, 0.3}};
   const pd_filtration filtration = {.superlevel = true, .max_dimension = 1, .dust = 1e-5};
-  const pd_contrast_options totals = {PD_TOTALS, weight, family, 1};
+  const pd_contrast_options totals = {PD_TOTALS, weight};
   const pd_support *const linear[] = {
-      pd_sparse_support(work, &(pd_sparse){1, (const int[]){ROWS - 1}, index + 1, values}, 1),
-      pd_product_support(work, values, ROWS, 2, 2)};
+      pd_sparse_support(work, &(pd_sparse){1, (const int[]){ROWS - 1}, index + 1, values}),
+      pd_dense_support(work, &(pd_matrix){ROWS, 2, values})};
   const pd_statistic *const statistics[KINDS] = {
       pd_contrast_statistic(work, linear[0], &run.design, &run.pool, &totals),
       pd_contrast_statistic(work, linear[1], &run.design, &run.pool, &totals),
-      pd_welch_statistic(work, &(pd_unit_table){2, values, weight, false}),
+      pd_welch_statistic(work, &(pd_unit_table){2, values, weight}),
       pd_deviation_statistic(work, pd_binned_support(work, &points, 0, &lattice, &filtration),
                              uniform_numbers(work, 31 * 31)),
       pd_extent_statistic(work, pd_binned_support(work, &points, 3, &lattice, &filtration), 2),
@@ -175,7 +177,7 @@ static void record_experiment(pd_work *work) {
       results[s][part] = PD_NEW(work, double, DRAWS *statistics[s]->parts[part].width);
   run.statistics = statistics;
   run.results = results;
-  pd_run_experiment(work, &run, (pd_errand){0});
+  pd_run_experiment(work, &run);
   /* These work in single precision. */
   for (int s = 0; s < KINDS; s++)
     record("experiment", digest(results[s][0], DRAWS * statistics[s]->parts[0].width), 1e-4);
@@ -187,6 +189,37 @@ static void record_panels(pd_work *work, size_t rows) {
   PD_DISPATCH(pd_panel_gaussians)(squares, rows);
   PD_DISPATCH(pd_panel_sums)(squares, uniform_numbers(work, rows), rows, sums);
   record("panel", digest(sums, PD_PANEL), 1e-12);
+}
+
+/* The diagram of a periodic image, the cycles of its finite pairs, and its surrogates. */
+static void record_torus(pd_work *work, const pd_shape *shape) {
+  const pd_image image = {.cells = uniform_numbers(work, pd_node_count(shape)),
+                          .shape = *shape,
+                          .filtration = {.cubical = true, .max_dimension = shape->rank - 1},
+                          .periodic = {true}};
+  const pd_diagram diagram = pd_image_diagram(work, &image, NULL);
+  const int streams[] = {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12};
+  const pd_diagram *const copies = pd_surrogate_diagrams(work, &image, streams, 2, 1);
+  for (int k = 0; k < diagram.dimensions; k++) {
+    const pd_pairs pairs = diagram.dimension[k];
+    const pd_chosen_pair longest = {k, pairs.birth_node[pairs.essential],
+                                    pairs.death_node[pairs.essential]};
+    record("torus", digest(pairs.death, pairs.count), 1e-14);
+    record("cycle", (double)pd_find_cycles(work, &image, &longest, 1).count, 0);
+    record("surrogate", copies[3].dimension[k].birth[0], 1e-10);
+  }
+}
+
+static void record_summary(pd_work *work, pd_summary_kind kind) {
+  enum { BARS = 300 };
+  const double at[] = {0.2, 0.4, 0.6, 0.8};
+  const pd_summary summary = {kind, {4, at}, {4, at}, 3, 1.5, {0.1, 0.2}};
+  const pd_bars bars = {BARS, uniform_numbers(work, BARS), uniform_numbers(work, BARS)};
+  for (size_t i = 0; i < BARS; i++)
+    bars.death[i] += bars.birth[i];
+  double *const values = PD_NEW(work, double, pd_summary_length(&summary));
+  pd_summarise(work, &summary, bars, values);
+  record("summary", digest(values, pd_summary_length(&summary)), 1e-10);
 }
 
 void record_stages(pd_work *work, void *unused) {
@@ -210,4 +243,8 @@ void record_stages(pd_work *work, void *unused) {
   record_islands(work);
   record_experiment(work);
   record_panels(work, 37);
+  for (int rank = 1; rank <= PD_MAX_RANK; rank++)
+    record_torus(work, &shapes[rank - 1]);
+  for (int kind = PD_LANDSCAPE; kind <= PD_PERSISTENCE_IMAGE; kind++)
+    record_summary(work, (pd_summary_kind)kind);
 }
