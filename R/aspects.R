@@ -18,7 +18,8 @@ test_aspects <- function(pool, reason, settings) {
          spread = test_spread(pool$cloud, points, pool$design, settings),
          shape = test_shape(pool, settings))
   } else {
-    sapply(c("position", "spread", "shape"), function(aspect) untested_aspect(untested), simplify = FALSE)
+    sapply(c("position", "spread", "shape"), function(aspect) untested_aspect(untested),
+           simplify = FALSE)
   }
   table <- list2DF(list(
     aspect = names(found), effect = field_of(unname(found), "effect"),
@@ -37,7 +38,8 @@ group_residuals <- function(points, design) {
   if (has_strata(design)) {
     stratum <- row_strata(design)
     strata <- length(design$stratum_size)
-    masses <- matrix(weights_by(stratum + strata * (group - 1L), design$weights, strata * design$groups), strata)
+    masses <- matrix(weights_by(stratum + strata * (group - 1L), design$weights,
+                                strata * design$groups), strata)
     normal <- diag(colSums(masses)) - crossprod(masses / sqrt(rowSums(masses)))
     within <- sums_by(residuals_by(points, stratum, design$weights), group, design$weights)
     centres <- tcrossprod(whitening(normal)) %*% within
@@ -101,7 +103,8 @@ centre_distance <- function(points, design) {
   columns <- ncol(points)
   freedom <- max(1, length(rows) - design$groups)
   variances <- column_means(residuals^2, weights) * length(rows) / freedom
-  noise <- c(stats::as.dist(outer(1 / tabulate(row_groups(design)), 1 / tabulate(row_groups(design)), `+`)))
+  noise <- c(stats::as.dist(outer(1 / tabulate(row_groups(design)),
+                                  1 / tabulate(row_groups(design)), `+`)))
   apart <- over_columns(centres, sqrt(pmax.int(variances, least_variance_share^2)))
   single <- beyond_chance(stats::dist(apart, "maximum")^2, 2 * log(columns) * noise)
   if (single > 1 / sqrt(least_variance_share)) {

@@ -53,7 +53,8 @@ automatic_blocks <- function(clouds, sizes, strata) {
   smallest <- min(sizes)
   count <- floor(block_margin * sqrt(smallest / found$memory))
   too_few <- count < fewest_blocks
-  length <- if (too_few) ceiling(fewest_blocks * found$memory / block_margin^2) else max(1, smallest / count)
+  length <- if (too_few) ceiling(fewest_blocks * found$memory / block_margin^2) else
+    max(1, smallest / count)
   units <- Map(consecutive_blocks, sizes, strata, length, list(if (too_few) floor else round))
   blocks <- new_blocks(units, round(length), serial = TRUE)
   if (too_few) {

@@ -17,7 +17,8 @@ read_mixed_clouds <- function(x, weights, args, call) {
   })
   keys <- lapply(columns, column_keys)
   categories <- list()
-  for (key in unique(unlist(Map(function(own, keys) keys[vapply(own, is_category, NA)], columns, keys)))) {
+  for (key in unique(unlist(Map(function(own, keys) keys[vapply(own, is_category, NA)], columns,
+                                keys)))) {
     at <- vapply(keys, match, 0L, x = key)
     held <- which(!is.na(at))
     categories[[key]] <- common_category(Map(`[[`, columns[held], at[held]), key, args[held], call)
@@ -82,7 +83,8 @@ is_numeric_column <- function(cloud) vapply(cloud$categories, is.null, NA)
 # second of two. `column` and `level` say where each new column came from.
 indicator_columns <- function(cloud, split) {
   factors <- which(vapply(cloud$categories, split, NA))
-  widths <- replace(rep(1L, ncol(cloud$points)), factors, vapply(cloud$categories[factors], function(f) {
+  widths <- replace(rep(1L, ncol(cloud$points)), factors,
+                    vapply(cloud$categories[factors], function(f) {
     if (nlevels(f) > 2L) nlevels(f) else 1L
   }, 0L))
   column <- rep.int(seq_along(widths), widths)

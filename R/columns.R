@@ -37,7 +37,8 @@ explain_columns <- function(pool, whether, spread) {
   at <- match(seq_len(count), spread$columns)
   by_variance <- differs & seq_len(count) %in% spread$columns[spread$variances$p <= listing_level]
   by <- ifelse(by_mean, ifelse(numeric, "mean", "share"),
-               ifelse(by_variance, "variance", ifelse(is.na(tested$partner), "distribution", "correlation")))
+               ifelse(by_variance, "variance",
+                      ifelse(is.na(tested$partner), "distribution", "correlation")))
   c(list(column = seq_len(count), by = replace(by, !differs, NA)), means[names(means) != "p"],
     list(z = tested$z, p.adjusted = tested$p,
          varies = ifelse(by_variance, pool$design$level[spread$variances$group[at]], NA),
@@ -58,7 +59,8 @@ test_columns <- function(whether, spread, count) {
   if (is.na(whether$p.value)) {
     return(found)
   }
-  nulls <- lapply(c(unname(single), if (!is.null(paired)) list(paired)), function(one) scaled_contrasts(one)$null)
+  nulls <- lapply(c(unname(single), if (!is.null(paired)) list(paired)),
+                  function(one) scaled_contrasts(one)$null)
   null <- sort.int(do.call(pmax.int, nulls))
   found$p <- c(tail_shares(column_strengths(whether, count), null))
   if (!is.null(paired) && !is.null(spread$correlations)) {
@@ -74,7 +76,8 @@ test_columns <- function(whether, spread, count) {
     }
   }
   found$p <- pmax(found$p, whether$p.value)
-  if (whether$p.value > listing_level) found[c("partner", "correlated")] <- list(rep(NA_integer_, count))
+  if (whether$p.value > listing_level) found[c("partner", "correlated")] <- list(rep(NA_integer_,
+                                                                                     count))
   found
 }
 
@@ -88,7 +91,8 @@ column_differences <- function(cloud, design) {
   tail <- listing_level / design$groups / tabulate(wide$column)[wide$column]
   found <- lapply(if (design$groups == 2L) 1L else seq_len(design$groups), mean_difference,
                   values = values, units = units)
-  if (design$groups == 2L) found[[2L]] <- replace(found[[1L]], "estimate", list(-found[[1L]]$estimate))
+  if (design$groups == 2L) found[[2L]] <- replace(found[[1L]], "estimate",
+                                                  list(-found[[1L]]$estimate))
   # In the order of the user's groups, so that the first of them takes a tie.
   found <- found[order(design$level)]
   of_groups <- function(f, ...) matrix(vapply(found, f, tail, ...), length(tail))
@@ -108,5 +112,6 @@ column_differences <- function(cloud, design) {
     ifelse(is_numeric_column(cloud), end, clamp(end, c(-1, 1)))
   })
   list(level = wide$level[node], group = best[, 2L], estimate = estimate, conf.low = ends[[1L]],
-       conf.high = ends[[2L]], p = exp(least) * min(2, design$groups - 1) * listing_level / tail[node])
+       conf.high = ends[[2L]], p = exp(least) * min(2, design$groups - 1) * listing_level /
+         tail[node])
 }

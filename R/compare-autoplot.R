@@ -17,21 +17,24 @@ scene_ggplot <- function(x) {
       if (length(own) && part == "bars") own$x <- paste0(title, "\n", panel$ticks[own$x])
       if (length(own)) cbind(own, panel = factor(title, titles))
     }, scene$panels, titles))
-    if (length(frame)) replace(frame, "group", list(factor(frame$group, seq_along(scene$labels), scene$labels)))
+    if (length(frame)) replace(frame, "group",
+                               list(factor(frame$group, seq_along(scene$labels), scene$labels)))
   }
   by_group <- stats::setNames(group_colours[seq_along(scene$labels)], scene$labels)
   single <- length(titles) == 1L
   ggplot2::ggplot(mapping = ggplot2::aes(.data$x, .data$y)) +
     bar_layers(stack("bars")) + region_layers(stack("regions"), scene$key) +
     plane_layers(stack("points"), stack("paths"), stack("marks"), first$outline) +
-    ggplot2::scale_colour_manual(NULL, values = by_group, limits = scene$labels, aesthetics = c("colour", "fill")) +
+    ggplot2::scale_colour_manual(NULL, values = by_group, limits = scene$labels,
+                                 aesthetics = c("colour", "fill")) +
     (if (!single) ggplot2::facet_wrap("panel", scales = "free", strip.position = "bottom")) +
     (if (scene$kind == "plane") {
       coordinates <- if (scene$map) ggplot2::coord_fixed else ggplot2::coord_cartesian
       coordinates(xlim = first$limits[, 1L], ylim = first$limits[, 2L], expand = FALSE)
     }) +
     ggplot2::labs(x = if (single) titles, y = as_text(first$titles[2L])) +
-    ggplot2::theme(legend.position = "bottom", legend.box = "vertical", legend.margin = ggplot2::margin(),
+    ggplot2::theme(legend.position = "bottom", legend.box = "vertical",
+                   legend.margin = ggplot2::margin(),
                    strip.placement = "outside", strip.background = ggplot2::element_blank())
 }
 
@@ -48,10 +51,13 @@ bar_layers <- function(bars) {
 region_layers <- function(regions, key) {
   if (length(regions)) {
     regions$rule <- factor(regions$id, key$id, key$text)
-    list(ggplot2::geom_polygon(ggplot2::aes(colour = .data$group, fill = .data$group, linetype = .data$rule, group = .data$id),
-                               regions, alpha = 0.08, show.legend = c(colour = FALSE, fill = FALSE, linetype = TRUE),
+    list(ggplot2::geom_polygon(ggplot2::aes(colour = .data$group, fill = .data$group,
+                                            linetype = .data$rule, group = .data$id),
+                               regions, alpha = 0.08,
+                               show.legend = c(colour = FALSE, fill = FALSE, linetype = TRUE),
                                key_glyph = "path"),
-         ggplot2::scale_linetype_manual(NULL, values = region_lines[key$id], guide = ggplot2::guide_legend(
+         ggplot2::scale_linetype_manual(NULL, values = region_lines[key$id],
+                                        guide = ggplot2::guide_legend(
            ncol = 1L, override.aes = list(colour = group_colours[key$group], alpha = 1)
          )))
   }
@@ -61,16 +67,21 @@ plane_layers <- function(points, paths, marks, outline) {
   coloured <- ggplot2::aes(colour = .data$group)
   list(
     if (length(outline)) {
-      ggplot2::annotate("segment", x = outline[, 1L], y = outline[, 2L], xend = outline[, 3L], yend = outline[, 4L], colour = "grey50")
+      ggplot2::annotate("segment", x = outline[, 1L], y = outline[, 2L], xend = outline[, 3L],
+                        yend = outline[, 4L], colour = "grey50")
     },
     if (length(points)) {
-      ggplot2::geom_point(coloured, points, size = clamp(45 / sqrt(nrow(points)), c(0.7, 2.2)), stroke = 0, alpha = 0.6)
+      ggplot2::geom_point(coloured, points, size = clamp(45 / sqrt(nrow(points)), c(0.7, 2.2)),
+                          stroke = 0, alpha = 0.6)
     },
-    if (length(paths)) ggplot2::geom_path(ggplot2::aes(colour = .data$group, group = .data$id), paths),
+    if (length(paths)) ggplot2::geom_path(ggplot2::aes(colour = .data$group, group = .data$id),
+                                          paths),
     if (length(marks)) {
-      list(ggplot2::geom_point(ggplot2::aes(shape = .data$kind, colour = .data$group), marks, size = 3, fill = "white", stroke = 1,
+      list(ggplot2::geom_point(ggplot2::aes(shape = .data$kind, colour = .data$group), marks,
+                               size = 3, fill = "white", stroke = 1,
                                show.legend = c(colour = FALSE, shape = TRUE)),
-           ggplot2::geom_point(ggplot2::aes(shape = .data$kind, fill = .data$group), marks[marks$lacking, ], size = 3, stroke = 1, show.legend = FALSE),
+           ggplot2::geom_point(ggplot2::aes(shape = .data$kind, fill = .data$group),
+                               marks[marks$lacking, ], size = 3, stroke = 1, show.legend = FALSE),
            ggplot2::scale_shape_manual(NULL, values = feature_symbols))
     }
   )
@@ -99,6 +110,7 @@ nulls_ggplot <- function(x) {
                      value = c(x$null[, shown]))
   ggplot2::ggplot(null, ggplot2::aes(.data$value)) +
     ggplot2::geom_histogram(bins = 30, fill = "grey60", na.rm = TRUE) +
-    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$value), observed, colour = group_colours[1L]) +
+    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$value), observed,
+                        colour = group_colours[1L]) +
     ggplot2::facet_wrap("statistic", scales = "free") + ggplot2::labs(x = NULL, y = "Permutations")
 }

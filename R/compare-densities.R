@@ -1,8 +1,8 @@
 # The densities of a comparison: their features, their diagrams, and the RST fits of those.
 
-# The `columns` of the pool in which densities are estimated, and whether they are `continuous`. They
-# are the continuous ones, or the `leading` two of more than three. With none, the numeric ones serve
-# for the diagrams. A grid that the user gave has all the columns.
+# The `columns` of the pool in which densities are estimated, and whether they are `continuous`.
+# They are the continuous ones, or the `leading` two of more than three. With none, the numeric ones
+# serve for the diagrams. A grid that the user gave has all the columns.
 density_columns <- function(cloud, leading, settings) {
   continuous <- continuous_columns(cloud)
   columns <- Find(length, list(continuous, which(is_numeric_column(cloud)), leading))
@@ -19,7 +19,8 @@ test_features <- function(pool, seen, overall, settings) {
   unit <- if (cloud$isotropic) c(1, 1) else 2^round(log2(column_spans(cloud)))
   cloud[c("points", "ranges")] <- lapply(cloud[c("points", "ranges")], over_columns, unit)
   if (!is.null(settings$bandwidth)) settings$bandwidth <- settings$bandwidth[seen$columns] / unit
-  found <- if (seen$continuous && is.null(pool$few_blocks)) find_features(cloud, pool$design, settings) else
+  found <- if (seen$continuous && is.null(pool$few_blocks)) find_features(cloud, pool$design,
+                                                                          settings) else
     feature_table(list(), length(seen$columns))
   p <- rep(1, length(found$level))
   for (i in which(!found$matched & isTRUE(overall <= listing_level))) {
@@ -28,14 +29,16 @@ test_features <- function(pool, seen, overall, settings) {
     log_p <- vapply(c(1, 2, 4), function(radius) {
       near <- squares <= radius^2
       places <- 1 / max(mean(near), 1 / length(near))
-      test_share(near == (found$kind[i] == "peak"), pool$design, group)$log_p + log(3 * places * pool$design$groups)
+      test_share(near == (found$kind[i] == "peak"), pool$design, group)$log_p +
+        log(3 * places * pool$design$groups)
     }, 0)
     p[i] <- clamp(exp(min(log_p)), c(overall, 1))
   }
   at <- take_rows(pool$cloud$points, found$row)
   at[, seen$columns] <- over_columns(found$at, 1 / unit)
   list(level = found$level, kind = found$kind, at = at, strength = found$strength,
-       in_rest = p > listing_level, p.adjusted = p, bandwidth = over_columns(found$bandwidth, 1 / unit))
+       in_rest = p > listing_level, p.adjusted = p,
+       bandwidth = over_columns(found$bandwidth, 1 / unit))
 }
 
 # Each group's `diagrams` in the `columns` of the pool, their `estimate`, and the RST `fits`.
@@ -47,35 +50,47 @@ group_diagrams <- function(groups, pool, columns, settings, call) {
   for (g in seq_along(weights)) clouds[[g]]$weights <- weights[[g]]
   # The test sees long tails whole, whatever one grid leaves out.
   diagrams <- suppressWarnings(classes = "pdcompare_tail_warning", if (is.null(settings$plan)) {
-    gridded_diagrams(clouds, settings$bandwidth[columns], NULL, NULL, settings$dots$max_dimension, settings$dots$complex, call)
+    gridded_diagrams(clouds, settings$bandwidth[columns], NULL, NULL, settings$dots$max_dimension,
+                     settings$dots$complex, call)
   } else {
     cloud_diagrams(pool_clouds(clouds), settings$plan)
   })
   about <- lapply(diagrams, attr, "estimate")
-  fits <- if (is.null(settings$bandwidth)) fit_peaks(cloud_columns(pool$cloud, columns), pool$design, settings) else
+  fits <- if (is.null(settings$bandwidth)) fit_peaks(cloud_columns(pool$cloud, columns),
+                                                     pool$design, settings) else
     lapply(diagrams, fit_or_reason)
-  list(diagrams = stats::setNames(diagrams, names(clouds)), fits = stats::setNames(fits, names(clouds)),
+  list(diagrams = stats::setNames(diagrams, names(clouds)),
+       fits = stats::setNames(fits, names(clouds)),
        estimate = replace(about[[1L]], "outside", sum(field_of(about, "outside"))))
 }
 
 # A diagram at Scott's bandwidth has too few peaks for RST, so the fits take finer ones, of the root
 # densities in standard units.
 fit_peaks <- function(cloud, design, settings) {
-  points <- standardise(unit_range(cloud))
+  rows <- seeded(1L, sample_rows(design, sampled_rows))
+  design <- subset_design(design, rows)
+  points <- standardise(unit_range(cloud_rows(cloud, rows)))
   ranges <- map_columns(.Call(C_column_ranges, points), limit = farthest_coordinate)
   filtration <- replace(settings$filtration, "max_dimension", 0L)
   scott <- scott_factor(min(nrow(points) / design$groups, usual_cells), ncol(points))
   fits <- rep(list(unname(rst_reasons[1L])), design$groups)
   for (scale in rst_scales) {
-    support <- binned_support(points, binned_lattice(ranges, scale * scott), filtration, design$groups)
+    support <- binned_support(points, binned_lattice(ranges, scale * scott), filtration,
+                              design$groups)
     if (prod(support$lattice$size) > most_fitted_nodes) break
-    values <- matrix(observed_density(design, support, row_cells(nrow(points))), ncol = design$groups)
-    fits <- lapply(order(design$level), function(g) fit_or_reason(binned_diagram(values[, g], support)))
+    values <- matrix(observed_density(design, support, row_cells(nrow(points))),
+                     ncol = design$groups)
+    fits <- lapply(order(design$level),
+                   function(g) fit_or_reason(binned_diagram(values[, g], support)))
     if (!any(vapply(fits, is.character, NA))) break
   }
   fits
 }
 
+# As rst_fit(), without the time that its error message takes.
 fit_or_reason <- function(diagram) {
-  tryCatch(rst_fit(diagram), pdcompare_no_fit = function(e) e$reason)
+  defaults <- lapply(formals(rst_fit)[c("k", "alpha")], eval)
+  setup <- rst_setup(diagram, 0L, defaults$alpha, NULL, NULL)
+  fit <- rst_estimate(setup, as.integer(defaults$k), quote(rst_fit(diagram)))
+  if (is.integer(fit)) rst_reasons[[fit]] else fit
 }

@@ -1,9 +1,9 @@
 # From the groups' clouds and what the user declared to the pool and the design of a comparison.
 
-# Returns the pooled `cloud` of the `columns` that vary, in canonical order; its `design`; each row's
-# `source` among the groups' rows; the summary `block`; any `reason` against a test; and `about`,
-# which a result keeps. In the design each subject counts once, and `balanced` lists the rows that
-# the overall test may use, unless that is all of them.
+# Returns the pooled `cloud` of the `columns` that vary, in canonical order; its `design`; each
+# row's `source` among the groups' rows; the summary `block`; any `reason` against a test; and
+# `about`, which a result keeps. In the design each subject counts once, and `balanced` lists the
+# rows that the overall test may use, unless that is all of them.
 arrange_pool <- function(groups, dots, call) {
   cloud <- pool_clouds(groups$clouds)
   columns <- compared_columns(cloud, has_given_grid(dots), call)
@@ -19,13 +19,15 @@ arrange_pool <- function(groups, dots, call) {
   }
   weighed <- comparable_weights(cloud$weights, group, arranged$stratum, arranged$unit)
   source <- canonical_order(cloud)
-  design <- new_design(group[source], unit[source], arranged$stratum[source], weighed$weights[source])
+  design <- new_design(group[source], unit[source], arranged$stratum[source],
+                       weighed$weights[source])
   # Within strata, blocks differ in size as subjects do.
   like_subjects <- !is.null(subject) || has_units(design) && has_strata(design)
   list(
     cloud = cloud_columns(cloud_rows(cloud, source), columns), columns = columns, source = source,
     design = if (like_subjects) count_units_once(design) else design,
-    balanced = if (like_subjects && unit_sizes_follow_groups(design)) seeded(1L, match_unit_sizes(design)),
+    balanced = if (like_subjects &&
+                     unit_sizes_follow_groups(design)) seeded(1L, match_unit_sizes(design)),
     block = summarise_blocks(blocks), few_blocks = blocks$reason, reason = weighed$reason,
     about = list(
       subjects = if (!is.null(subject)) arranged[c("nested", "paired")], strata = max(0L, strata),
@@ -39,8 +41,8 @@ arrange_pool <- function(groups, dots, call) {
 compared_columns <- function(cloud, all, call) {
   spans <- cloud$ranges[2L, ] - cloud$ranges[1L, ]
   if (!all(is.finite(spans))) {
-    pd_abort("Column {column_label(cloud$names, which.max(spans))} spans more than a double holds; \\
-              rescale it.", call = call)
+    pd_abort("Column {column_label(cloud$names, which.max(spans))} spans more than a double \\
+              holds; rescale it.", call = call)
   }
   if (!all && !any(spans > 0)) {
     pd_abort("All the rows are identical, so there is nothing to compare.", call = call)
@@ -96,7 +98,8 @@ unit_sizes_follow_groups <- function(design) {
     return(FALSE)
   }
   units <- replace(design_of_units(design), "weights", list(NULL))
-  test_means(matrix(1 / counts), units, list(permutations = 999L, seed = 1L)) <= balanced_sizes_level
+  test_means(matrix(1 / counts), units,
+             list(permutations = 999L, seed = 1L)) <= balanced_sizes_level
 }
 
 # Matches the groups' counts by rank within each stratum: the median subject of every group keeps as

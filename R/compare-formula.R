@@ -28,7 +28,9 @@ read_formula <- function(formula, data, quoted, adjust, call) {
   groups$rows <- rows[groups$rows]
   groups$terms <- terms
   groups$ungrouped <- sum(is.na(given$group))
-  groups$missing <- c(groups$missing, names(Filter(anyNA, c(given$adjust, given[c("subject", "strata", "weights")]))))
+  groups$missing <- c(groups$missing,
+                      names(Filter(anyNA,
+                                   c(given$adjust, given[c("subject", "strata", "weights")]))))
   groups
 }
 
@@ -109,7 +111,8 @@ is_model_term <- function(expression) {
 }
 
 evaluate_in <- function(quosure, data, arg, call,
-                        code = eval(rlang::quo_get_expr(quosure), data, rlang::quo_get_env(quosure))) {
+                        code = eval(rlang::quo_get_expr(quosure), data,
+                                    rlang::quo_get_env(quosure))) {
   withCallingHandlers(code, error = function(e) {
     pd_abort("{.code {rlang::as_label(quosure)}}, the {arg}, could not be found or computed.",
              parent = e, call = call)
@@ -135,7 +138,8 @@ read_response <- function(term, data, used, env, call) {
   }
   named <- nzchar(rlang::names2(terms))
   names(columns) <- ifelse(named, names(terms), vapply(terms, term_name, ""))
-  structure(column_frame(columns, call), expressions = stats::setNames(terms, names(columns))[!named])
+  structure(column_frame(columns, call),
+            expressions = stats::setNames(terms, names(columns))[!named])
 }
 
 term_name <- function(term) if (is.name(term)) as.character(term) else deparse1(term)
@@ -219,7 +223,8 @@ group_rows <- function(response, group, given, call) {
     replace(keep_points(whole, code %in% g), "incomplete", lost[[g]])
   })
   groups <- new_groups(clouds, levels(group), levels(group), levels(group), given, call)
-  c(groups, list(rows = unlist(lapply(groups$clouds, function(own) which(kept_rows(own))), use.names = FALSE)))
+  c(groups, list(rows = unlist(lapply(groups$clouds, function(own) which(kept_rows(own))),
+                               use.names = FALSE)))
 }
 
 # Each row of the data holds a whole cloud, which is a subject unless `subject` says otherwise.

@@ -1,6 +1,6 @@
 # Reads the forms of pd_compare() into one: a named list of `clouds`, the `labels` that prints use,
-# and the `subject`, `strata` and `covariates` of their pooled rows. `block` is left as it was given,
-# and `missing` names the variables that had missing values.
+# and the `subject`, `strata` and `covariates` of their pooled rows. `block` is left as it was
+# given, and `missing` names the variables that had missing values.
 
 # `given` has the user's `subject`, `strata`, `block` and `adjust`, the last as a data frame.
 new_groups <- function(clouds, names, labels, args, given, call) {

@@ -15,10 +15,10 @@ caution_sentences <- function(x, level) {
               if (paired == 1L) "was" else "were")
     },
     if (length(weights) && all(weights == round(weights)) && any(weights > 1)) {
-      "The weights were not read as counts: each row is one observation. If they are counts, repeat the rows."
+      "The weights were not read as counts. If they are counts, repeat the rows instead."
     },
     if (isTRUE(x$design$shared_blocks)) {
-      "Every `block` label spans the groups. To compare the groups within each label, give it as `strata`."
+      "Every `block` label spans the groups. To compare within each label, give it as `strata`."
     },
     if (isTRUE(x$design$small_pairs) && !is.na(x$p.value)) {
       "No pair of groups is large enough to differ at the 5% level by itself."
@@ -38,11 +38,15 @@ loss_is_notable <- function(x) {
 
 loss_sentence <- function(x) {
   lost <- x$estimate$incomplete
-  losses <- sprintf("%s of %s in %s", with_commas(lost), count_of(lost + x$estimate$n, "row"), label_text(x$labels))
+  losses <- sprintf("%s of %s in %s", with_commas(lost), count_of(lost + x$estimate$n, "row"),
+                    label_text(x$labels))
   losses <- c(losses[order(-lost / (lost + x$estimate$n))[seq_len(sum(lost > 0L))]],
-              if (isTRUE(x$design$ungrouped > 0L)) paste(count_of(x$design$ungrouped, "row"), "with no group"))
-  causes <- if (length(x$design$missing)) paste(" in", and_list(label_text(x$design$missing), most = 6L))
-  if (length(losses)) paste0("Left out for missing values", causes, ": ", and_list(losses, most = 6L), ".")
+              if (isTRUE(x$design$ungrouped > 0L)) paste(count_of(x$design$ungrouped, "row"),
+                                                         "with no group"))
+  causes <- if (length(x$design$missing)) paste(" in",
+                                                and_list(label_text(x$design$missing), most = 6L))
+  if (length(losses)) paste0("Left out for missing values", causes, ": ",
+                             and_list(losses, most = 6L), ".")
 }
 
 method_sentence <- function(x) {
@@ -55,13 +59,15 @@ method_sentence <- function(x) {
     if (isTRUE(subjects$paired > 0L)) paste("swapping within", count_of(subjects$paired, "subject"))
   )
   paste0(
-    if (length(moved)) "Test that the subjects are exchangeable between the groups" else "Test of one distribution",
+    if (length(moved)) "Test that the subjects are exchangeable between the groups" else
+      "Test of one distribution",
     if (isTRUE(x$diagrams_only)) " by the diagrams alone", ": ",
     if (x$exact) paste("all", with_commas(nrow(x$null) + 1), "splits") else
       count_of(nrow(x$null), "permutation"),
     if (length(moved)) paste0(", ", and_list(moved)),
     if (isTRUE(x$design$strata > 1L)) paste(" in", with_commas(x$design$strata), "strata"),
-    if (length(x$design$adjust)) paste(", within sets matched on", and_list(label_text(x$design$adjust), most = 6L)),
+    if (length(x$design$adjust)) paste(", within sets matched on",
+                                       and_list(label_text(x$design$adjust), most = 6L)),
     if (isTRUE(x$estimate$given)) ", at the bandwidth given", "."
   )
 }
@@ -76,7 +82,8 @@ data_sentences <- function(x) {
     },
     if (isTRUE(x$design$set_aside > 0L) && !is.na(x$p.value)) {
       sprintf("To match the sizes of the groups' %s, the test set %s aside at random.",
-              if (length(x$design$subjects)) "subjects" else "blocks", count_of(x$design$set_aside, "row"))
+              if (length(x$design$subjects)) "subjects" else "blocks",
+              count_of(x$design$set_aside, "row"))
     }
   )
 }

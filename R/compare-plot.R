@@ -13,8 +13,8 @@ region_lines <- c("solid", "dashed", "dotted", "dotdash")
 #' read those axes. The axes are the columns or combinations in the rules, and then the columns that
 #' differ most.
 #'
-#' * Two continuous axes give a scatter plot. A line traces each of a group's significant rings, as
-#'   [pd_cycles()] finds it, or else the contour of its density that holds half of it. A map keeps
+#' * Two continuous axes give a scatter plot. Lines trace the significant rings, as [pd_cycles()]
+#'   finds them, or else the contour of each group's density that holds half of it. A map keeps
 #'   its proportions.
 #' * One continuous axis gives each group's density.
 #' * Counts and categories give bars of each group's shares, in up to four panels.
@@ -29,7 +29,8 @@ region_lines <- c("solid", "dashed", "dotted", "dotdash")
 #'   permutations.
 #' @param main A string, the title over all the panels, or `NULL`.
 #' @param col A vector with a colour for each group, or `NULL`.
-#' @param ... Graphical parameters for the frames, such as `xlim` and `asp`. `autoplot()` takes none.
+#' @param ... Graphical parameters for the frames, such as `xlim` and `asp`. `autoplot()` takes
+#'   none.
 #' @return `plot()` returns `x` invisibly, and [ggplot2::autoplot()] a ggplot.
 #' @examples
 #' set.seed(1)
@@ -48,8 +49,10 @@ plot.pd_comparison <- function(x, type = c("densities", "diagrams", "null"), mai
   }
   old <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma", "mgp", "tcl", "cex.main"))
   on.exit(graphics::par(old))
-  if (type == "null") draw_nulls(x, colours, main) else draw_scene(comparison_scene(x), colours, main, ...)
-  if (!is.null(main)) graphics::mtext(main, outer = TRUE, font = 2, line = graphics::par("oma")[3L] - 1.6)
+  if (type == "null") draw_nulls(x, colours, main) else draw_scene(comparison_scene(x), colours,
+                                                                   main, ...)
+  if (!is.null(main)) graphics::mtext(main, outer = TRUE, font = 2,
+                                      line = graphics::par("oma")[3L] - 1.6)
   invisible(x)
 }
 
@@ -66,11 +69,13 @@ draw_scene <- function(scene, colours, main, ...) {
   for (panel in scene$panels) draw_panel(panel, scene, colours, ...)
   kinds <- unique(unlist(lapply(scene$panels, function(panel) panel$marks$kind)))
   count <- length(scene$labels)
-  margin_key(graphics::grconvertY(1, "nic", "user"), 0, paste0(c(scene$labels, kinds), "  "), horiz = TRUE,
+  margin_key(graphics::grconvertY(1, "nic", "user"), 0, paste0(c(scene$labels, kinds), "  "),
+             horiz = TRUE,
              col = c(colours[seq_len(count)], rep("grey30", length(kinds))),
              pch = c(rep(15, count), feature_symbols[kinds]), x.intersp = 0.7, text.width = NA)
   if (regions) {
-    margin_key(graphics::grconvertY(0, "nic", "user"), 1, scene$key$text, col = colours[scene$key$group],
+    margin_key(graphics::grconvertY(0, "nic", "user"), 1, scene$key$text,
+               col = colours[scene$key$group],
                lty = region_lines[scene$key$id], lwd = 2, y.intersp = 0.9)
   }
 }
@@ -79,7 +84,8 @@ draw_scene <- function(scene, colours, main, ...) {
 margin_key <- function(y, yjust, labels, ...) {
   across <- graphics::grconvertX(c(0, 0.5, 1), "nic", "user")
   key <- function(cex, plot) {
-    graphics::legend(across[2L], y, labels, xjust = 0.5, yjust = 0.15 + 0.7 * yjust, bty = "n", xpd = NA,
+    graphics::legend(across[2L], y, labels, xjust = 0.5, yjust = 0.15 + 0.7 * yjust, bty = "n",
+                     xpd = NA,
                      cex = cex, plot = plot, ...)
   }
   key(min(1, 0.98 * abs((across[3L] - across[1L]) / key(1, FALSE)$rect$w)), TRUE)
@@ -93,18 +99,24 @@ draw_panel <- function(panel, scene, colours, ...) {
                   xaxt = if (scene$kind == "bars") "n" else "s"), ...)
   for (region in by_id(panel$regions)) {
     colour <- colours[region$group[1L]]
-    graphics::polygon(region$x, region$y, col = grDevices::adjustcolor(colour, 0.08), border = colour,
+    graphics::polygon(region$x, region$y, col = grDevices::adjustcolor(colour, 0.08),
+                      border = colour,
                       lty = region_lines[region$id[1L]], lwd = 2)
   }
   edges <- panel$outline
-  if (length(edges)) graphics::segments(edges[, 1L], edges[, 2L], edges[, 3L], edges[, 4L], col = "grey50")
+  if (length(edges)) graphics::segments(edges[, 1L], edges[, 2L], edges[, 3L], edges[, 4L],
+                                        col = "grey50")
   if (scene$kind == "bars") {
     width <- 0.8 / length(scene$labels)
     left <- panel$bars$x - 0.4 + width * (panel$bars$group - 1L)
-    graphics::rect(left, 0, left + width, panel$bars$y, col = colours[panel$bars$group], border = NA)
-    graphics::axis(1, seq_along(panel$ticks), panel$ticks)
+    graphics::rect(left, 0, left + width, panel$bars$y, col = colours[panel$bars$group],
+                   border = NA)
+    widest <- max(graphics::strwidth(paste0(panel$ticks, "m")))
+    graphics::axis(1, seq_along(panel$ticks), panel$ticks, cex.axis = clamp(1 / widest, c(0.6, 1)),
+                   gap.axis = 0.2)
   } else if (scene$kind == "plane") {
-    graphics::points(panel$points$x, panel$points$y, pch = 16, cex = clamp(20 / sqrt(nrow(panel$points)), c(0.45, 1)),
+    graphics::points(panel$points$x, panel$points$y, pch = 16,
+                     cex = clamp(20 / sqrt(nrow(panel$points)), c(0.45, 1)),
                      col = grDevices::adjustcolor(colours, 0.6)[panel$points$group])
   }
   for (path in by_id(panel$paths)) {
@@ -122,7 +134,8 @@ draw_diagrams <- function(x, colours, main) {
   diagram_frame(c(pairs$birth, pairs$death), TRUE, main = main, xlab = relative_axes[1L],
                 ylab = relative_axes[2L])
   draw_pairs(diagram_xy(pairs$birth, pairs$death, TRUE), pairs$dimension, colours[pairs$group])
-  draw_key("bottomright", label_text(utils::head(x$labels, most_drawn[["groups"]])), col = colours, pch = 15)
+  draw_key("bottomright", label_text(utils::head(x$labels, most_drawn[["groups"]])), col = colours,
+           pch = 15)
   dimension_legend(NULL, pairs$dimension, TRUE, "grey30")
 }
 

@@ -10,15 +10,16 @@
 #' `vignette("methods", "pdcompare")` gives their formulas.
 #'
 #' * `mean` and `rank_mean` are Hotelling's statistics of the columns and of their normal scores.
-#' * `column_mean`, `column_variance`, `column_correlation` and `column_wave` are the largest squared
-#'   contrasts of one column's normal scores, of their squares, of their products with another
-#'   column's, and of a cosine that sees two modes.
-#' * `slice` is the largest squared contrast of the share of rows in a tail or a quarter of a column.
+#' * `column_mean`, `column_variance`, `column_correlation` and `column_wave` are the largest
+#'   squared contrasts of one column's normal scores, of their squares, of their products with
+#'   another column's, and of a cosine that sees two modes.
+#' * `slice` is the largest squared contrast of the share of rows in a tail or a quarter of a
+#'   column.
 #' * `energy` is the energy statistic of the whitened rows.
 #' * `nearest` and `neighbours` measure how often a row's 4 and 16 nearest neighbours share its
 #'   group, and `cluster` is the largest squared contrast of one such neighbourhood.
-#' * `crowding_sum` and `crowding_max` say whether one group's rows lie where the pooled rows are most
-#'   crowded.
+#' * `crowding_sum` and `crowding_max` say whether one group's rows lie where the pooled rows are
+#'   most crowded.
 #' * `bottleneck` is the distance between the groups' diagrams of rings.
 #'
 #' With a `bandwidth` of the user's, the statistics are `density_sum` and `density_max`, the sum and
@@ -48,9 +49,9 @@
 #' group's size as `n.` and its name, and the `block` length.
 #'
 #' `augment()` returns a data frame of the rows and columns that were compared, with the factor
-#' `.group` and the integer `.region`. That is the first row of `x$regions` whose rule the row meets,
-#' or `NA`. For a formula or a multitype pattern, the rows are in the order of the data, and the
-#' integer `.row` gives their numbers there.
+#' `.group` and the integer `.region`. That is the first row of `x$regions` whose rule the row
+#' meets, or `NA`. For a formula or a multitype pattern, the rows are in the order of the data, and
+#' the integer `.row` gives their numbers there.
 #' @examples
 #' result <- pd_compare(cbind(Sepal.Length, Sepal.Width) ~ Species, iris, seed = 1)
 #' print(result, level = 0.01)
@@ -84,7 +85,8 @@ comparison_markdown <- function(x, level) {
   }
   items <- function(lines) if (length(lines)) c(paste("-", lines), "")
   c("", text$heading, "", paste(c(paste0("**", text$verdict, "**"), text$lead), collapse = " "), "",
-    items(text$findings), if (length(text$regions)) c(text$regions[1L], "", items(text$regions[-1L])),
+    items(text$findings), if (length(text$regions)) c(text$regions[1L], "",
+                                                      items(text$regions[-1L])),
     paste(text$notes, collapse = " "), "", "")
 }
 
@@ -156,7 +158,8 @@ augment.pd_comparison <- function(x, ...) {
   for (i in rev(seq_along(x$scene$rules))) region[meets_rule(points, x$scene$rules[[i]])] <- i
   columns <- Map(decode_category, table_columns(unname(points)), x$categories)
   rows <- c(stats::setNames(columns, data_names(x)),
-            list(.group = rep(factor(names(x$points), names(x$points)), x$estimate$n), .region = region))
+            list(.group = rep(factor(names(x$points), names(x$points)), x$estimate$n),
+                 .region = region))
   rows$.row <- x$design$rows
   list2DF(if (is.null(rows$.row)) rows else lapply(rows, `[`, order(rows$.row)))
 }

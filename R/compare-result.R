@@ -5,8 +5,10 @@ new_comparison <- function(groups, pool, whether, how, where, shown, settings) {
   first <- groups$clouds[[1L]]
   names <- names(groups$clouds)
   estimate <- c(shown$estimate, list())
-  for (count in c("incomplete", "cropped")) estimate[[count]] <- field_of(unname(groups$clouds), count, 0L)
-  estimate[c("n", "given")] <- list(field_of(unname(groups$clouds), "sizes", 0L), !is.null(settings$bandwidth))
+  for (count in c("incomplete", "cropped")) estimate[[count]] <- field_of(unname(groups$clouds),
+                                                                          count, 0L)
+  estimate[c("n", "given")] <- list(field_of(unname(groups$clouds), "sizes", 0L),
+                                    !is.null(settings$bandwidth))
   pairs <- how$pairs
   if (!is.null(pairs)) pairs[c("first", "second")] <- list(names[pairs$first], names[pairs$second])
   terms <- column_terms(first, groups$terms)
@@ -17,7 +19,8 @@ new_comparison <- function(groups, pool, whether, how, where, shown, settings) {
     effect = if (is.null(how$effect)) no_effect else how$effect, aspects = how$aspects,
     regions = if (!is.null(where)) region_table(where$regions, names, first, pool, terms),
     features = if (!is.null(where)) feature_places(where$features, names, first, pool$columns),
-    columns = if (!is.null(how)) column_table(how$columns, names, first, pool$columns), pairs = pairs,
+    columns = if (!is.null(how)) column_table(how$columns, names, first, pool$columns),
+    pairs = pairs,
     points = lapply(groups$clouds, named_points), categories = first$categories,
     diagrams = shown$diagrams, fits = shown$fits, estimate = estimate, block = pool$block,
     design = c(pool$about, list(
@@ -66,26 +69,33 @@ place_columns <- function(at, cloud, columns) {
 region_table <- function(regions, groups, cloud, pool, terms) {
   about <- pool$about
   shares <- c("share", "share_rest",
-              if (about$strata > 0L || length(about$adjust) || length(about$subjects)) c("adjusted", "adjusted_rest"),
-              if (length(about$subjects) && has_units(pool$design)) paste0("subject_", c("low", "high", "low_rest", "high_rest")))
+              if (about$strata > 0L || length(about$adjust) ||
+                    length(about$subjects)) c("adjusted", "adjusted_rest"),
+              if (length(about$subjects) && has_units(pool$design)) paste0("subject_",
+                                                                           c("low", "high",
+                                                                             "low_rest", "high_rest")))
   at <- t(matrix(field_of(regions, "at", numeric(length(pool$columns))), length(pool$columns)))
   rules <- vapply(regions, function(region) {
     call_text(rule_call(widen_rule(region$rule, pool$columns), terms, cloud$categories))
   }, "")
-  list2DF(c(list(group = groups[field_of(regions, "level")], rule = rules), place_columns(at, cloud, pool$columns),
+  list2DF(c(list(group = groups[field_of(regions, "level")], rule = rules),
+            place_columns(at, cloud, pool$columns),
             sapply(c(shares, "p.adjusted"), field_of, records = regions, simplify = FALSE)))
 }
 
 feature_places <- function(found, groups, cloud, columns) {
-  list2DF(c(list(group = groups[found$level], kind = found$kind), place_columns(found$at, cloud, columns),
+  list2DF(c(list(group = groups[found$level], kind = found$kind),
+            place_columns(found$at, cloud, columns),
             found[c("strength", "in_rest", "p.adjusted")]))
 }
 
 column_table <- function(found, groups, cloud, columns) {
   level <- unlist(Map(function(category, code) {
-    if (is.null(category)) NA_character_ else if (is.logical(category)) "TRUE" else levels(category)[code]
+    if (is.null(category)) NA_character_ else if (is.logical(category)) "TRUE" else
+      levels(category)[code]
   }, cloud$categories[columns], found$level))
-  table <- list2DF(c(list(column = axis_names(cloud)[columns], by = as.character(found$by), level = level,
+  table <- list2DF(c(list(column = axis_names(cloud)[columns], by = as.character(found$by),
+                          level = level,
                           group = groups[found$group]),
                      found[c("estimate", "conf.low", "conf.high", "z", "p.adjusted")]))
   `row.names<-`(table[order(table$p.adjusted, -table$z), ], NULL)
@@ -96,7 +106,8 @@ column_remarks <- function(found, columns) {
   if (!is.null(found)) {
     strongest <- order(found$p.adjusted, -found$z)
     list2DF(lapply(list(column = columns, varies = found$varies, wider = found$wider,
-                        partner = columns[found$partner], correlated = found$correlated), `[`, strongest))
+                        partner = columns[found$partner], correlated = found$correlated), `[`,
+                   strongest))
   }
 }
 

@@ -13,10 +13,10 @@ drawn_tails <- 0.75
 # Whole numbers get bars if they have no more values than this.
 most_bars <- 30L
 
-# A scene has a `kind` ("plane", "curves" or "bars"), the groups' `labels`, the `key` to its regions,
-# and `panels`. A panel has the `titles` of its axes, their `limits`, and data frames with the columns
-# `x`, `y` and `group`: the `regions` as polygons, and as its kind has them the `points`, `paths`,
-# `marks` and `bars`.
+# A scene has a `kind` ("plane", "curves" or "bars"), the groups' `labels`, the `key` to its
+# regions, and `panels`. A panel has the `titles` of its axes, their `limits`, and data frames with
+# the columns `x`, `y` and `group`: the `regions` as polygons, and as its kind has them the
+# `points`, `paths`, `marks` and `bars`.
 comparison_scene <- function(x) {
   x <- upgrade_comparison(x)
   groups <- utils::head(seq_along(x$points), most_drawn[["groups"]])
@@ -25,18 +25,23 @@ comparison_scene <- function(x) {
     term <- combination_call(x$scene$terms[axis$columns], axis$weights)
     category <- if (length(axis$columns) == 1L) x$categories[[axis$columns]]
     distinct <- unique(unlist(lapply(values, spaced, most_drawn_points)))
-    discrete <- length(distinct) <= most_bars && all(distinct == round(distinct)) && diff(range(distinct)) < 2 * most_bars
-    c(axis, list(values = values, title = if (is.name(term)) as.character(term) else call_text(term),
+    discrete <- length(distinct) <= most_bars && all(distinct == round(distinct)) &&
+      diff(range(distinct)) < 2 * most_bars
+    c(axis, list(values = values, title = if (is.name(term)) as.character(term) else
+                   call_text(term),
                  category = category, bars = !x$scene$map && (discrete || !is.null(category))))
   })
   bars <- field_of(axes, "bars", NA)
   kind <- if (bars[1L]) "bars" else if (isFALSE(bars[2L])) "plane" else "curves"
-  panels <- switch(kind, plane = list(plane_panel(x, axes[1:2])), bars = lapply(axes[bars], bar_panel, x),
+  panels <- switch(kind, plane = list(plane_panel(x, axes[1:2])),
+                   bars = lapply(axes[bars], bar_panel, x),
                    curves = lapply(axes[!bars], curve_panel, x))
   shown <- sort(unique(unlist(lapply(panels, function(panel) panel$regions$id))))
-  list(kind = kind, labels = make.unique(label_text(x$labels[groups])), panels = panels, map = x$scene$map,
+  list(kind = kind, labels = make.unique(label_text(x$labels[groups])), panels = panels,
+       map = x$scene$map,
        key = list(id = shown, group = match(x$regions$group[shown], names(x$points)),
-                  text = sprintf("More of %s: %s", group_label(x, x$regions$group[shown]), as_text(x$regions$rule[shown]))))
+                  text = sprintf("More of %s: %s", group_label(x, x$regions$group[shown]),
+                                 as_text(x$regions$rule[shown]))))
 }
 
 # The columns or combinations of the first rules, and then the columns that differ most. Two columns
@@ -44,11 +49,14 @@ comparison_scene <- function(x) {
 drawn_axes <- function(x) {
   conditions <- Filter(function(one) is.null(one$radius), unlist(x$scene$rules, recursive = FALSE))
   columns <- c(x$scene$leading, seq_along(x$categories))
-  axes <- unique(c(lapply(conditions, function(one) list(columns = as.integer(one$columns), weights = one$weights)),
-                   lapply(as.integer(stats::na.omit(columns)), function(j) list(columns = j, weights = 1))))
+  axes <- unique(c(lapply(conditions, function(one) list(columns = as.integer(one$columns),
+                                                         weights = one$weights)),
+                   lapply(as.integer(stats::na.omit(columns)),
+                          function(j) list(columns = j, weights = 1))))
   axes <- utils::head(axes, most_drawn[["panels"]])
   first <- lapply(utils::head(axes, 2L), `[[`, "columns")
-  if (identical(lengths(first), c(1L, 1L)) && first[[1L]] > first[[2L]] && all(vapply(x$categories[unlist(first)], is.null, NA))) {
+  if (identical(lengths(first), c(1L, 1L)) && first[[1L]] > first[[2L]] &&
+        all(vapply(x$categories[unlist(first)], is.null, NA))) {
     axes[1:2] <- axes[2:1]
   }
   axes
@@ -64,7 +72,8 @@ drawn_limits <- function(axis) {
   ends <- lapply(axis$values, function(values) {
     values <- spaced(values, most_drawn_points)
     middle <- stats::quantile(values, c(0.05, 0.95), names = FALSE)
-    range(if (diff(middle) > 0) clamp(values, middle + c(-1, 1) * drawn_tails * diff(middle)) else values)
+    range(if (diff(middle) > 0) clamp(values, middle + c(-1, 1) * drawn_tails * diff(middle)) else
+            values)
   })
   grDevices::extendrange(finite_range(unlist(ends)), f = 0.05)
 }
@@ -85,7 +94,8 @@ region_polygons <- function(x, axes, limits, place = identity) {
     }
     box <- limits
     for (condition in rule) {
-      j <- Position(function(axis) isTRUE(all.equal(axis[1:2], condition[1:2], tolerance = 0)), axes)
+      j <- Position(function(axis) isTRUE(all.equal(axis[1:2], condition[1:2], tolerance = 0)),
+                    axes)
       if (is.na(j)) {
         return(NULL)
       }
@@ -119,24 +129,29 @@ marked_features <- function(x, axes) {
   }
 }
 
-# The rows, with each group's significant rings, or else the contour that holds half of it.
+# The rows, with the significant rings, or else the contour that holds half of each group. A small
+# group is drawn among the last rows of a large one, so that it stays in sight.
 plane_panel <- function(x, axes) {
   window <- x$scene$window
-  limits <- if (x$scene$map && !is.null(window)) window_ranges(window) else vapply(axes, drawn_limits, numeric(2L))
+  limits <- if (x$scene$map && !is.null(window)) window_ranges(window) else
+    vapply(axes, drawn_limits, numeric(2L))
   groups <- seq_along(axes[[1L]]$values)
   points <- stack_frames(lapply(groups, function(g) {
     rows <- spaced(seq_along(axes[[1L]]$values[[g]]), most_drawn_points / length(groups))
-    xy_frame(axes[[1L]]$values[[g]][rows], axes[[2L]]$values[[g]][rows], g, turn = seq_along(rows) / length(rows))
+    xy_frame(axes[[1L]]$values[[g]][rows], axes[[2L]]$values[[g]][rows], g,
+             turn = seq_along(rows) - length(rows))
   }))
   marks <- marked_features(x, axes)
   rings <- marks[marks$kind == "ring" & !is.null(x$scene$bandwidths), ]
   paths <- unlist(lapply(groups, function(g) {
     own <- lapply(which(rings$group == g), function(i) ring_path(x, axes, rings[i, ], limits))
-    if (!length(own) && !x$scene$map && nrow(x$points[[g]]) >= fine_rows[["least"]]) own <- half_contour(drawn_density(x, axes, g, limits))
+    if (!NROW(rings) && !x$scene$map && nrow(x$points[[g]]) >= fine_rows[["least"]]) own <-
+      half_contour(drawn_density(x, axes, g, limits))
     lapply(own, c, group = g)
   }), recursive = FALSE)
   list(titles = field_of(axes, "title", ""), limits = limits, points = points[order(points$turn), ],
-       paths = stack_frames(Map(function(path, id) xy_frame(path$x, path$y, path$group, id = id), paths, seq_along(paths))),
+       paths = stack_frames(Map(function(path, id) xy_frame(path$x, path$y, path$group, id = id),
+                                paths, seq_along(paths))),
        marks = marks, regions = region_polygons(x, axes, limits),
        outline = if (x$scene$map && !is.null(window) && window$type != "mask") window_edges(window))
 }
@@ -145,7 +160,8 @@ half_contour <- function(grid) {
   sorted <- sort(grid$values, decreasing = TRUE)
   values <- grid$values / max(sorted[1L], .Machine$double.xmin)
   level <- sorted[which.max(cumsum(sorted) >= sum(sorted) / 2)] / sorted[1L]
-  if (isTRUE(level > 0)) grDevices::contourLines(grid$axes[[1L]], grid$axes[[2L]], values, levels = level)
+  if (isTRUE(level > 0)) grDevices::contourLines(grid$axes[[1L]], grid$axes[[2L]], values,
+                                                 levels = level)
 }
 
 # The cycle of the longest-lived loop that surrounds a ring's place.
@@ -157,7 +173,9 @@ ring_path <- function(x, axes, mark, limits) {
   Find(function(path) {
     turns <- diff(atan2(path$y - mark$y, path$x - mark$x))
     sum(abs(turns) > pi) %% 2L == 1L
-  }, lapply(split(seq_len(nrow(cycles)), pair_codes(c(cycles$pair, 1L), c(cycles$piece, 1L))[seq_len(nrow(cycles))]), function(rows) {
+  }, lapply(split(seq_len(nrow(cycles)),
+                  pair_codes(c(cycles$pair, 1L), c(cycles$piece, 1L))[seq_len(nrow(cycles))]),
+            function(rows) {
     list(x = cycles$x[rows], y = cycles$y[rows])
   }))
 }
@@ -171,7 +189,8 @@ curve_panel <- function(axis, x) {
   limits <- cbind(limits, c(0, 1.05 * max(paths$y)))
   marks <- marked_features(x, list(axis))
   for (i in seq_len(NROW(marks))) {
-    marks$y[i] <- stats::approx(paths[paths$group == marks$group[i], c("x", "y")], xout = marks$x[i], rule = 2)$y
+    marks$y[i] <- stats::approx(paths[paths$group == marks$group[i], c("x", "y")],
+                                xout = marks$x[i], rule = 2)$y
   }
   list(titles = c(axis$title, "Density"), limits = limits, paths = paths, marks = marks,
        regions = region_polygons(x, list(axis), limits))
@@ -180,7 +199,8 @@ curve_panel <- function(axis, x) {
 # The values are at 1, 2, ..., with the `ticks` as their labels.
 bar_panel <- function(axis, x) {
   ends <- range(unlist(lapply(axis$values, range)))
-  values <- seq(ends[1L], min(ends[2L], ends[1L] + 2 * most_bars + max_levels * !is.null(axis$category)))
+  values <- seq(ends[1L],
+                min(ends[2L], ends[1L] + 2 * most_bars + max_levels * !is.null(axis$category)))
   count <- length(axis$values)
   bars <- stack_frames(lapply(seq_len(count), function(g) {
     at <- match(axis$values[[g]], values, length(values) + 1L)
@@ -190,7 +210,8 @@ bar_panel <- function(axis, x) {
   limits <- cbind(c(0.5, length(values) + 0.5), c(0, 1.05 * max(bars$y)))
   list(titles = c(axis$title, "Share of the group"), limits = limits, bars = bars,
        ticks = label_text(decode_category(values, axis$category)),
-       regions = region_polygons(x, list(axis), limits, function(bounds) floor(bounds) - ends[1L] + 1.5))
+       regions = region_polygons(x, list(axis), limits, function(bounds) floor(bounds) - ends[1L] +
+                                   1.5))
 }
 
 relative_axes <- paste(c("Death", "Birth"), "(highest peak = 1)")

@@ -4,7 +4,8 @@ summary_titles <- c(
   aspects = "How they differ:", pairs = "Pairs of groups:",
   columns = "Columns, with the group that is higher than the rest, and a 95% interval:",
   groups = "Each group's own figures:", regions = "Regions where a group has more than the rest:",
-  features = "Significant peaks, rings and voids:", statistics = "Statistics that the p-value joins:"
+  features = "Significant peaks, rings and voids:",
+  statistics = "Statistics that the p-value joins:"
 )
 
 # A summary prints this many of the columns.
@@ -24,7 +25,8 @@ group_moments <- function(x, group, columns, points = x$points[[group]][, column
   squares <- column_means(values^2, weights)
   list(mean = cloud$ranges[1L, ] + mean * column_spans(cloud),
        sd = sqrt(squares / (1 - sum(weights^2) / sum(weights)^2)) * column_spans(cloud),
-       correlation = if (ncol(values) == 2L) column_means(cbind(values[, 1L] * values[, 2L]), weights) / sqrt(prod(squares)))
+       correlation = if (ncol(values) == 2L) column_means(cbind(values[, 1L] * values[, 2L]),
+                                                          weights) / sqrt(prod(squares)))
 }
 
 # A row for each group and column, or each level of a factor, whose mean is its share.
@@ -39,8 +41,10 @@ group_figures <- function(x) {
     points <- x$points[[g]][, column, drop = FALSE]
     for (j in which(!is.na(level))) points[, j] <- points[, j] == code[j]
     moments <- group_moments(x, g, points = points)
-    data.frame(column = data_names(x)[column], level = level, group = names(x$points)[g], n = nrow(points),
-               mean = moments$mean, sd = replace(moments$sd, !is.na(level) | nrow(points) == 1L, NA))
+    data.frame(column = data_names(x)[column], level = level, group = names(x$points)[g],
+               n = nrow(points),
+               mean = moments$mean, sd = replace(moments$sd, !is.na(level) | nrow(points) == 1L,
+                                                 NA))
   })
   `row.names<-`(do.call(rbind, rows)[order(rep(seq_along(column), length(rows))), ], NULL)
 }
@@ -48,12 +52,14 @@ group_figures <- function(x) {
 # Data frames of text, named by their titles.
 summary_tables <- function(x) {
   tables <- x[intersect(names(summary_titles), names(x))]
-  tables$aspects <- if (!all(is.na(x$aspects$effect))) cbind(x$aspects[1:2], unit = effect_units, x$aspects[-(1:2)])
+  tables$aspects <- if (!all(is.na(x$aspects$effect))) cbind(x$aspects[1:2], unit = effect_units,
+                                                             x$aspects[-(1:2)])
   tables$statistics <- statistics_text(strongest_statistics(x$statistics))
   tables$columns <- utils::head(tables$columns, most_summary_columns)
   shown <- utils::head(unique(c(tables$columns$column, tables$groups$column)), most_summary_columns)
   tables$groups <- tables$groups[tables$groups$column %in% shown, ]
-  if (!is.null(tables$regions$rule)) tables$regions <- tables$regions[!startsWith(names(tables$regions), "at_")]
+  if (!is.null(tables$regions$rule)) tables$regions <-
+    tables$regions[!startsWith(names(tables$regions), "at_")]
   stats::setNames(lapply(tables, table_text), summary_titles[names(tables)])
 }
 
@@ -65,7 +71,8 @@ table_text <- function(table) {
   table[] <- Map(function(column, name) {
     text <- if (name %in% c("group", "first", "second", "level")) label_text(column) else
       if (!is.double(column)) as_text(column) else
-        if (startsWith(name, "at_")) telling_format(column, 3) else short_numbers(column, if (name == "mean") 5 else 3)
+        if (startsWith(name, "at_")) telling_format(column, 3) else
+        short_numbers(column, if (name == "mean") 5 else 3)
     replace(text, is.na(column), "")
   }, table, names(table))
   stats::setNames(table, as_text(names(table)))
@@ -81,7 +88,8 @@ statistics_text <- function(rows) {
   data.frame(
     statistic = format(statistic_labels(rows)),
     value = ifelse(is.na(rows$value), "no fit", short_numbers(rows$value)),
-    `null range (90%)` = ifelse(is.na(rows$null.low), "", paste(short_numbers(rows$null.low), "to", short_numbers(rows$null.high))),
+    `null range (90%)` = ifelse(is.na(rows$null.low), "", paste(short_numbers(rows$null.low), "to",
+                                                                short_numbers(rows$null.high))),
     p.value = rows$p.value, p.adjusted = rows$p.adjusted, check.names = FALSE
   )
 }

@@ -51,7 +51,8 @@ comparison_verdict <- function(x, level) {
   independent <- x$p.independent
   if (is.na(x$p.value)) {
     return(paste(c("No test is possible.", x$reason,
-                   if (isTRUE(independent >= 0)) sprintf("That gives %s.", level_p_text(independent, level))),
+                   if (isTRUE(independent >= 0)) sprintf("That gives %s.",
+                                                         level_p_text(independent, level))),
                  collapse = " "))
   }
   p <- level_p_text(x$p.value, level)
@@ -119,14 +120,17 @@ column_sentences <- function(x, level) {
   others <- setdiff(found$column, c(means$column, unlist(lapply(remarks, attr, "columns"))))
   c(mean_sentences(x, means, "is higher in %s than in %s by"), unlist(remarks),
     if (length(others) && ncol(x$points[[1L]]) > 1L) {
-      sprintf("The groups %sdiffer in the column%s %s.", if (length(others) < nrow(found)) "also " else "",
-              if (length(others) > 1L) "s" else "", and_list(label_text(others), most = 2L * most_listed[["columns"]]))
+      sprintf("The groups %sdiffer in the column%s %s.",
+              if (length(others) < nrow(found)) "also " else "",
+              if (length(others) > 1L) "s" else "",
+              and_list(label_text(others), most = 2L * most_listed[["columns"]]))
     })
 }
 
 # A lone column with no name needs none.
 column_text <- function(x, column) {
-  if (ncol(x$points[[1L]]) == 1L && is.null(colnames(x$points[[1L]]))) "the values" else label_text(column)
+  if (ncol(x$points[[1L]]) == 1L && is.null(colnames(x$points[[1L]]))) "the values" else
+    label_text(column)
 }
 
 # `relation` is a template for the group and the rest.
@@ -136,18 +140,22 @@ mean_sentences <- function(x, rows, relation) {
     is_share <- !is.na(row$level)
     numbers <- unlist(row[c("estimate", "conf.low", "conf.high")]) * if (is_share) 100 else 1
     # Two digits of the interval's half-width set the digits of all three.
-    step <- 10^(floor(log10(c(stats::na.omit(diff(numbers[-1L]) / 2), abs(numbers[1L]) / 10 + (numbers[1L] == 0))[1L])) - 1)
+    step <- 10^(floor(log10(c(stats::na.omit(diff(numbers[-1L]) / 2),
+                              abs(numbers[1L]) / 10 + (numbers[1L] == 0))[1L])) - 1)
     numbers <- short_numbers(round(numbers / step) * step, 12)
-    what <- if (is_share) sprintf("share with %s = %s", label_text(row$column), label_text(row$level)) else
+    what <- if (is_share) sprintf("share with %s = %s", label_text(row$column),
+                                  label_text(row$level)) else
       paste("mean of", column_text(x, row$column))
     paste0("The ", if (is_adjusted(x)) "adjusted ", what, " ",
            sprintf(relation, group_label(x, row$group), rest_label(x, row$group)), " ", numbers[1L],
            if (is_share) " percentage points",
-           if (!is.na(row$conf.low)) sprintf(" (95%% interval %s to %s)", numbers[2L], numbers[3L]), ".")
+           if (!is.na(row$conf.low)) sprintf(" (95%% interval %s to %s)", numbers[2L], numbers[3L]),
+           ".")
   }, "")
 }
 
-is_adjusted <- function(x) isTRUE(x$design$strata > 0L) || length(x$design$adjust) > 0L || length(x$design$subjects) > 0L
+is_adjusted <- function(x) isTRUE(x$design$strata > 0L) || length(x$design$adjust) > 0L ||
+  length(x$design$subjects) > 0L
 
 # With no evidence of a difference, the intervals show how large one could still be.
 equivalence_sentences <- function(x) {
@@ -156,22 +164,27 @@ equivalence_sentences <- function(x) {
   } else if (nrow(x$columns) > most_listed[["columns"]]) {
     "summary() gives each column's difference of means, with its interval."
   } else {
-    mean_sentences(x, x$columns[order(match(x$columns$column, data_names(x))), ], "in %s less that in %s is")
+    mean_sentences(x, x$columns[order(match(x$columns$column, data_names(x))), ],
+                   "in %s less that in %s is")
   }
 }
 
-data_names <- function(x) axis_names(list(points = x$points[[1L]], names = colnames(x$points[[1L]])))
+data_names <- function(x) axis_names(list(points = x$points[[1L]],
+                                          names = colnames(x$points[[1L]])))
 
 # A group's own figure against the other's, or against the range of the others'. NULL unless it lies
 # furthest out, on the side that `sign` gives if there is one.
 contrast_text <- function(x, figures, group, sign = NULL) {
   others <- range(figures[-group])
   side <- (figures[group] > others[2L]) - (figures[group] < others[1L])
-  furthest <- length(figures) == 2L || identical(which.max(abs(figures - mean(figures))), as.integer(group))
+  furthest <- length(figures) == 2L || identical(which.max(abs(figures - mean(figures))),
+                                                 as.integer(group))
   if (isTRUE(furthest && side != 0 && side == c(sign, side)[1L])) {
-    digits <- clamp(ceiling(log10(max(abs(figures)) / min(abs(figures[group] - others)))) + 1, c(2, 12))
+    digits <- clamp(ceiling(log10(max(abs(figures)) / min(abs(figures[group] - others)))) + 1,
+                    c(2, 12))
     name <- names(x$points)[group]
-    sprintf("%s in %s, against %s in %s", short_numbers(figures[group], digits), group_label(x, name),
+    sprintf("%s in %s, against %s in %s", short_numbers(figures[group], digits),
+            group_label(x, name),
             paste(unique(short_numbers(others, digits)), collapse = " to "), rest_label(x, name))
   }
 }
@@ -185,7 +198,8 @@ variance_sentence <- function(x, found) {
     sds <- vapply(seq_along(x$points), function(g) group_moments(x, g, remarks$column[i])$sd, 0)
     text <- contrast_text(x, sds, remarks$varies[i], 2 * remarks$wider[i] - 1)
     if (length(text)) {
-      list(structure(sprintf("The standard deviation of %s is %s.", column_text(x, name), text), columns = name))
+      list(structure(sprintf("The standard deviation of %s is %s.", column_text(x, name), text),
+                     columns = name))
     }
   }
 }
@@ -195,27 +209,32 @@ correlation_sentence <- function(x, found) {
   i <- which(!is.na(remarks$partner) & data_names(x)[remarks$column] %in% found)[1L]
   if (!is.na(i)) {
     pair <- sort(c(remarks$column[i], remarks$partner[i]))
-    correlations <- vapply(seq_along(x$points), function(g) group_moments(x, g, pair)$correlation, 0)
+    correlations <- vapply(seq_along(x$points), function(g) group_moments(x, g, pair)$correlation,
+                           0)
     text <- contrast_text(x, round(correlations, 2), remarks$correlated[i])
     if (length(text)) {
       names <- data_names(x)[pair]
-      list(structure(sprintf("The correlation of %s is %s.", and_list(label_text(names)), text), columns = names))
+      list(structure(sprintf("The correlation of %s is %s.", and_list(label_text(names)), text),
+                     columns = names))
     }
   }
 }
 
 place_matrix <- function(table) as.matrix(table[startsWith(names(table), "at_")])
 
-# A place in the columns in which features were sought, rounded to about a thirtieth of their spread.
+# A place in the columns in which features were sought, rounded to about a thirtieth of their
+# spread.
 place_text <- function(x, table) {
   at <- place_matrix(table)
   points <- do.call(rbind, lapply(x$points, spaced_rows, judging_rows))
-  shown <- if (length(x$scene$columns)) x$scene$columns else utils::head(x$scene$leading, max_grid_columns)
+  shown <- if (length(x$scene$columns)) x$scene$columns else
+    utils::head(x$scene$leading, max_grid_columns)
   parts <- lapply(shown, function(j) {
     spread <- c(stats::IQR(points[, j]), diff(range(points[, j])), 1)
     rounded <- round(at[, j], ceiling(-log10(spread[spread > 0][1L] / 15)))
     text <- vapply(rounded, format, "", digits = 15, scientific = 6)
-    if (ncol(at) == 1L && is.null(colnames(points))) text else paste(label_text(data_names(x)[j]), "=", text)
+    if (ncol(at) == 1L && is.null(colnames(points))) text else paste(label_text(data_names(x)[j]),
+                                                                     "=", text)
   })
   do.call(paste, c(parts, sep = if (decimal_comma()) "; " else ", "))
 }
@@ -231,7 +250,8 @@ feature_sentences <- function(x, level) {
   # Every group has a peak or a ridge, even one too small to show it.
   counts["peak", ] <- pmax.int(counts["peak", ], counts["ring", ] == 0L)
   own <- counts[cbind(match(features$kind, feature_kinds), match(features$group, names(x$points)))]
-  found <- features[!features$in_rest & features$p.adjusted <= level & own > apply(counts, 1L, min)[features$kind], ]
+  found <- features[!features$in_rest & features$p.adjusted <= level &
+                      own > apply(counts, 1L, min)[features$kind], ]
   shown <- utils::head(found[order(-found$strength), ], most_listed[["features"]])
   c(sprintf("%s has a %s %s %s that %s %s.", group_label(x, shown$group), shown$kind,
             ifelse(shown$kind == "peak", "near", "around"), place_text(x, shown),
@@ -248,15 +268,18 @@ region_sentences <- function(x, level) {
   shown <- utils::head(found, most_listed[["regions"]])
   both <- function(own, rest) list(percent(own, own - rest), percent(rest, own - rest))
   shares <- both(shown$share, shown$share_rest)
-  lines <- sprintf("%s: %s of %s, %s of %s", as_text(shown$rule), shares[[1L]], group_label(x, shown$group),
+  lines <- sprintf("%s: %s of %s, %s of %s", as_text(shown$rule), shares[[1L]],
+                   group_label(x, shown$group),
                    shares[[2L]], rest_label(x, shown$group))
   if (x$design$strata > 0L || length(x$design$adjust)) {
     adjusted <- both(shown$adjusted, shown$adjusted_rest)
     lines <- sprintf("%s (adjusted, %s and %s)", lines, adjusted[[1L]], adjusted[[2L]])
   }
   if (!is.null(shown$subject_low)) {
-    ends <- function(low, high) ifelse(low == high, percent(low), paste(percent(low), "to", percent(high)))
-    lines <- sprintf("%s (by subject, %s and %s)", lines, ends(shown$subject_low, shown$subject_high),
+    ends <- function(low, high) ifelse(low == high, percent(low),
+                                       paste(percent(low), "to", percent(high)))
+    lines <- sprintf("%s (by subject, %s and %s)", lines,
+                     ends(shown$subject_low, shown$subject_high),
                      ends(shown$subject_low_rest, shown$subject_high_rest))
   }
   c(if (is.na(x$p.value)) "Where these samples differ, untested:" else "Where they differ:",

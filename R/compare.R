@@ -1,89 +1,34 @@
 #' Do data sets differ, how, and where?
 #'
-#' Compares two or more point clouds. It tests by permutation whether they come from one
-#' distribution, says whether they differ in position, spread or shape, and lists the regions, peaks
-#' and rings in which they do. `vignette("pdcompare")` is the place to start.
+#' Compares two or more groups of rows. It tests by permutation whether they come from one
+#' distribution, says how they differ and by how much, and gives the regions in which they do as
+#' rules on the columns. `vignette("pdcompare")` is the place to start.
 #'
-#' @section Whether:
-#' The labels of the pooled rows are permuted, so the test is exact for independent rows or
-#' subjects, and approximate for a time series. One p-value joins the differences of the moments
-#' (four for up to three columns, two for more), contrasts of the densities at many bandwidths, the
-#' distances between the persistence diagrams, and the paper's RST fits; see
-#' [summary.pd_comparison()]. No change of a column's units alters it, and heavy tails are tamed
-#' first. A design with at most `permutations + 1` splits has them all tried. A large p-value does
-#' not show that the distributions are the same.
+#' **Whether.** One p-value joins statistics of the means, variances and correlations, of the tails
+#' of each column, of the distances between the rows, and of the persistence diagrams. The test is
+#' exact for independent rows, and no change of a column's units alters it. A large p-value does not
+#' show that the distributions are the same.
 #'
-#' If you give `bandwidth`, `spacing` or `limits`, the test uses that one density estimate alone:
-#' its contrasts, and the diagrams of [kde_diagram()].
+#' **How.** The `effect` is the share of the mass that would have to move to make the groups alike.
+#' `aspects` tests position (the means), spread (the covariances) and shape (what is left without
+#' those). `columns` says which columns differ, and which group is higher by how much.
 #'
-#' The `effect` is the share of the mass that would have to move to make the groups alike (their
-#' total variation distance), or for three groups or more the mean share that makes one like the
-#' rest. It is measured on rows that were held out, so it errs on the low side.
+#' **Where.** `regions` are rules, such as `delay > 15`, that a larger share of one group meets than
+#' of the rest. `features` are the significant peaks and rings of each group's density, and say
+#' whether the rest lack them.
 #'
-#' @section How:
-#' * *Position* is the centres. Its `effect` is their largest distance, in standard deviations
-#'   within the groups.
-#' * *Spread* is the scatter about them, correlation included. Its `effect` is the largest ratio of
-#'   two standard deviations, in any direction.
-#' * *Shape* is what is left without those: moving, turning, mirroring or stretching a cloud leaves
-#'   it as it was. Its `effect` is the Wasserstein distance between the diagrams of the root
-#'   densities, as a share of the highest peak.
+#' If you give `bandwidth`, `spacing` or `limits`, the test is the paper's comparison made exact. It
+#' permutes the distances between the diagrams of [kde_diagram()] and the z statistics between their
+#' RST fits, on a grid of at most 2^20 nodes.
 #'
-#' Rows beyond three standard deviations are pulled in first, and an effect is `Inf` where it is
-#' measured against no spread at all. Each aspect has its own test, which is approximate, since it
-#' must allow for a difference in the others. Their p-values are not adjusted for being three.
-#' Spread gives up to three times too many false alarms for a dozen skewed rows, or for a few dozen
-#' with longer tails than the rest. Shape is judged on a sample of about 2,000 rows a group, and
-#' needs five for each column. It leaves out a column that has two values or is mostly one, and is
-#' `NA` if no other remains.
+#' Columns may be numeric, logical, or factors of up to 200 levels. There may be up to 100 groups
+#' and 2,000 columns. Rows with a missing value are left out, and so are constant columns. Spatial
+#' patterns are compared where their windows overlap.
 #'
-#' @section Where:
-#' `regions` are places where a group has more than the rest; the chance of listing any false one is
-#' at most 5%. Their outlines come from the data, so their shares lean towards a difference.
+#' For repeated measures, pairs, batches, covariates, weights and time series, see [pd_designs].
 #'
-#' `features` are each group's peaks, rings and voids that are significant at any of several
-#' bandwidths: they outlive the range of the root density's error, at the 95% point of a bootstrap.
-#' `in_rest` is `FALSE` only if no other group has a like feature there, even a faint one, and the
-#' densities differ significantly at that place. So `TRUE` means that there is no evidence that the
-#' rest lack it. Features are sought among at most 30,000 rows a group, and need four rows, blocks
-#' or subjects.
-#'
-#' @section Subjects and strata:
-#' A *subject* is the independent unit. One that lies within a group moves whole. One that spans
-#' groups is paired, and its labels move only within it. A design may have both. Each subject counts
-#' once, however many rows it has, and if one group has the larger subjects, rows are set aside at
-#' random until the sizes match; position and spread still use them all. With *strata*, labels move
-#' only within each; a subject may not span them.
-#'
-#' A weight is permuted with its row, so all the clouds must be weighted in the same way; if they
-#' clearly are not, there is no p-value. For counts, repeat the rows instead.
-#'
-#' @section Time series and row order:
-#' Time series are compared by their distributions, not by their dynamics. Unless `block`, `subject`
-#' or a spatial class declares the design, each cloud's row order is checked for dependence that
-#' would raise false alarms. If there is any, whole blocks of rows are permuted, and `p.independent`
-#' gives the p-value for independent rows too. If the blocks are too few, that one stands if it
-#' finds no difference, and otherwise `p.value` is `NA`. Sorted or alternating rows count as
-#' independent.
-#'
-#' The check cannot see dependence in shuffled rows, or among a few stacked subjects, and it may
-#' take rows in order along a curve for a time series. Declare those.
-#' `vignette("methods", "pdcompare")` gives the rule.
-#'
-#' @section Many columns:
-#' Up to 2,000 columns are compared whole, and in a few planes that are chosen without the labels.
-#' `columns` says which carry the difference. Correlations are tested among the first 256 columns at
-#' most (64 for spread). Shape is judged in the plane that is least like a normal cloud. The
-#' `diagrams`, rings and plots are those of the plane in which the groups differ most, and peaks are
-#' also sought in a few other pairs of columns. Constant columns are left out.
-#'
-#' @section Data:
-#' Rows with a missing value are left out, and so are groups with no rows left. A column that is not
-#' numeric or holds an infinite value is an error that names it. Spatial patterns are read as in
-#' [kde_grid()], and compared where their windows overlap. There may be up to 100 groups.
-#'
-#' @param x,y Numeric matrices or data frames with a row for each point and the same columns,
-#'   numeric vectors, or spatial patterns. Their sizes may differ. Named columns are matched by
+#' @param x,y Matrices or data frames with a row for each observation and the same columns,
+#'   vectors, or spatial patterns. Their sizes may differ. Named columns are matched by
 #'   name. Without `y`, `x` is a list of such clouds, or a multitype `ppp`, whose types are the
 #'   groups.
 #' @param formula A formula: `cbind(u, v) ~ group`, or `. ~ group` for every column of `data` that
@@ -93,7 +38,12 @@
 #'   looked up first, or `NULL`.
 #' @param subject,strata Vectors with a label for each row, or `NULL`. Outside a formula they cover
 #'   the rows of all the clouds in turn, or are lists with a vector for each cloud; one vector that
-#'   fits each cloud serves them all, so `subject = 1:n` pairs two clouds of `n` rows.
+#'   fits each cloud serves them all, so `subject = 1:n` pairs two clouds of `n` rows. With a
+#'   formula, `strata = a + b` or `a:b` crosses two variables, as `subject = a:b` does.
+#' @param adjust A one-sided formula of covariates, such as `~ age + sex`; a data frame of them with
+#'   a row for each row; or `NULL`.
+#' @param answers A character vector: which of `"whether"`, `"how"` and `"where"` to answer. The
+#'   p-value is always given, and is the same whichever are chosen.
 #' @param subset A logical or index vector of the rows of `data` to use, or `NULL`.
 #' @param weights A numeric vector with a weight of at least 0 for each row of `data`, or `NULL`.
 #' @param permutations A whole number of random splits.
@@ -104,27 +54,7 @@
 #'   [kde_diagram()] on a list of clouds.
 #' @param seed A whole number that fixes the result and leaves R's random state as it was, or `NULL`
 #'   to draw one from that state.
-#' @return A list of class `pd_comparison`. Groups are named by the factor's levels or the list's
-#' names, or else `"x"` and `"y"`. A place has a double column `at_*` for each of the data's.
-#' * `p.value`, a double; `reason`, a string that says why it is `NA`, or `NULL`; and `exact`,
-#'   whether every split was tried.
-#' * `effect`, a list of doubles: the `estimate` and its 95% interval, `conf.low` and `conf.high`.
-#' * `aspects`, a data frame of `aspect`, `effect` and `p.value`.
-#' * `regions`, a data frame of `group`, the place, the group's `share` of its mass there, the
-#'   `share_rest` (adjusted for any strata), and `p.adjusted`.
-#' * `features`, a data frame of `group`, `kind`, the place, `strength` (the lifetime over the least
-#'   that is significant), `in_rest` (logical) and its `p.adjusted`.
-#' * `pairs`, for three groups or more a data frame of `first`, `second` and `p.adjusted`.
-#' * `columns`, for two columns or more and no `bandwidth` a data frame of each `column`, what it
-#'   differs `by`, its largest standardised contrast `z`, and `p.adjusted`.
-#' * `statistics`, the data frame that [as.data.frame.pd_comparison()] describes, and `null`, a
-#'   double matrix with a row for each permutation and a column for each statistic.
-#' * `points`, `diagrams` and `fits`, lists with an element for each group. The diagrams are those
-#'   of [kde_diagram()]. The fits are the test's, or strings that say why there is none.
-#' * `estimate`, a list with the diagrams' `bandwidth` and the counts of rows used (`n`) and
-#'   `incomplete`.
-#' * `block`, a list with the `length` and `count` of the blocks, and whether `serial` dependence
-#'   was found or the rows were `sorted` or `stacked`; and `p.independent`, a double or `NULL`.
+#' @return A list of class `pd_comparison`, whose elements [pd_comparison] describes.
 #' @seealso [print.pd_comparison()] and [plot.pd_comparison()] to read the result;
 #'   `vignette("calibration", "pdcompare")` for false alarms and power; [pd_group_test()] for groups
 #'   of diagrams.
@@ -137,10 +67,16 @@
 #' plot(result)
 #'
 #' # Three groups and four columns
-#' pd_compare(. ~ Species, iris, permutations = 199)$pairs
+#' pd_compare(. ~ Species, iris, permutations = 199)
 #'
 #' # The same ten patients under two drugs
 #' pd_compare(extra ~ group, sleep, subject = ID, seed = 1)
+#'
+#' # Planning a study: the power to find a shift of 0.8 with 20 or 40 rows a group
+#' sapply(c(20, 40), function(n) {
+#'   p <- replicate(50, pd_compare(rnorm(n), rnorm(n, 0.8), 99, answers = "whether")$p.value)
+#'   mean(p <= 0.05)
+#' })
 #' @export
 pd_compare <- function(x, ...) {
   if ("formula" %in% ...names()) UseMethod("pd_compare", ...elt(match("formula", ...names())))
@@ -167,7 +103,8 @@ pd_compare.default <- function(x, y, permutations = 999, block = NULL, ..., subj
   } else if (!missing(y)) {
     args <- c("x", "y")
     labels <- c(cloud_label(substitute(x), "x"), cloud_label(substitute(y), "y"))
-    read_cloud_groups(list(x, y), args, if (anyDuplicated(labels)) args else labels, args, given, call)
+    read_cloud_groups(list(x, y), args, if (anyDuplicated(labels)) args else labels, args, given,
+                      call)
   } else {
     check_not_coordinates(x, "x", call)
     if (is.null(pattern_types(x))) abort_missing("y", call)
@@ -186,7 +123,8 @@ pd_compare.formula <- function(formula, data = NULL, subject = NULL, strata = NU
   quoted <- rlang::enquos(subject = subject, strata = strata, block = block, weights = weights,
                           subset = subset)
   adjust <- evaluate_in(rlang::enquo(adjust), NULL, "covariates", call, adjust)
-  compare_groups(read_formula(formula, data, quoted, adjust, call), permutations, answers, dots, seed, call)
+  compare_groups(read_formula(formula, data, quoted, adjust, call), permutations, answers, dots,
+                 seed, call)
 }
 
 # Errors name the generic, which is what the user called.

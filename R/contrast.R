@@ -31,8 +31,8 @@ with_scales <- function(support, design, cells) {
 }
 
 # A result for each of the named `supports`, with the observed values in row 1. One from
-# with_scales() gives the `sum` and the `max` of its squared contrasts. Any other has a node for each
-# cell, and gives the quadratic `form` of the groups' excess masses.
+# with_scales() gives the `sum` and the `max` of its squared contrasts. Any other has a node for
+# each cell, and gives the quadratic `form` of the groups' excess masses.
 test_contrasts <- function(supports, design, cells, draws) {
   statistics <- Map(function(support, on) {
     list(kind = if (is.null(support$scale)) "form" else "totals", on = on, scale = support$scale)

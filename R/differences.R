@@ -1,8 +1,8 @@
 # The difference between one group's mean and the rest's, with its standard error, in any design.
 #
 # It is the least-squares coefficient of the group's indicator in a model with a level for each
-# stratum, fitted to the units' means. Without strata its two standard errors are exactly Welch's and
-# Student's, and for pairs both are that of the paired t-test. Welch's is too small for a small
+# stratum, fitted to the units' means. Without strata its two standard errors are exactly Welch's
+# and Student's, and for pairs both are that of the paired t-test. Welch's is too small for a small
 # skewed group, and Student's for a small varied one, so the less favourable is always used.
 
 # `values` has a row for each of the `units`, a design from design_of_units(). Returns for each
@@ -37,7 +37,8 @@ difference_log_p <- function(found) {
 
 # The half-width of an interval that leaves out `tail` on each side, or NA if the data do not vary.
 difference_margin <- function(found, tail) {
-  margins <- stats::qt(rep(tail, each = 2L, length.out = length(found$se)), found$df, lower.tail = FALSE) * found$se
+  margins <- stats::qt(rep(tail, each = 2L, length.out = length(found$se)), found$df,
+                       lower.tail = FALSE) * found$se
   margin <- pmax.int(margins[1L, ], margins[2L, ])
   replace(margin, !(margin > least_variance_share), NA)
 }

@@ -1,9 +1,9 @@
 # The size of the whole difference: the share of a group's mass that would have to move to make it
 # like the rest, which is their total variation distance.
 #
-# That is the largest difference between their shares of any one set. The set is estimated by tenfold
-# cross-fitting, so that chance differences do not count. An estimated set is not quite the best, so
-# the estimate errs on the low side, and only a lower bound can be given.
+# That is the largest difference between their shares of any one set. The set is estimated by
+# tenfold cross-fitting, so that chance differences do not count. An estimated set is not quite the
+# best, so the estimate errs on the low side, and only a lower bound can be given.
 
 no_effect <- list(estimate = NA_real_, conf.low = NA_real_, conf.high = NA_real_)
 
@@ -29,7 +29,8 @@ estimate_effect <- function(space, design) {
     slope <- sum(excess * inside) / total
     list(slope = slope, influence = sums_by(excess * (inside - slope * member) / total, cluster),
          # The variance that one unit on the wrong side would add, which keeps a bound below 1.
-         floor = sum(weights_by(design$unit, excess / total)^4) / sum(weights_by(design$unit, excess / total)^2))
+         floor = sum(weights_by(design$unit, excess / total)^4) /
+           sum(weights_by(design$unit, excess / total)^2))
   })
   estimate <- clamp(mean(field_of(parts, "slope")), 0:1)
   influence <- Reduce(`+`, lapply(parts, `[[`, "influence")) / length(parts)
@@ -47,7 +48,8 @@ classifier_features <- function(space, rows) {
   white <- take_rows(space$white, rows)
   pairs <- product_pairs(ncol(scores), effect_folds * length(rows), length(rows))
   products <- scores[, pairs[, 1L], drop = FALSE] * scores[, pairs[, 2L], drop = FALSE]
-  c(list(white), lapply(list(scores, matrix(sqrt(rowSums(scores^2))), cbind(abs(scores), products)), standardise))
+  c(list(white), lapply(list(scores, matrix(sqrt(rowSums(scores^2))), cbind(abs(scores), products)),
+                        standardise))
 }
 
 # One or more divisions into folds, each a fold for each row. A `cluster` stays whole, and the
@@ -78,7 +80,8 @@ held_out_set <- function(fold, excess, features, neighbourhoods, cells) {
   })
   slot <- cells$cell + cells$count * (fold - 1L)
   held <- matrix(weights_by(slot, excess, cells$count * effect_folds), cells$count)
-  nearby <- vapply(neighbourhoods, function(support) node_sums(support, rowSums(held) - held)[slot] > 0,
+  nearby <- vapply(neighbourhoods,
+                   function(support) node_sums(support, rowSums(held) - held)[slot] > 0,
                    logical(length(fold)))
   offers <- do.call(cbind, c(linear, list(nearby)))
   gains <- of_others(sums_by(offers + 0, fold, excess, effect_folds))

@@ -9,8 +9,7 @@
 # As PD_LANES in C: this many replicates share the work of one.
 pack_size <- 16L
 
-# `cells` has the `cell` of each row and their `count`, for the supports that read masses. A matrix
-# of cells has a column for each way of dividing the rows.
+# `cells` has the `cell` of each row and their `count`, for the supports that read masses.
 new_experiment <- function(design, supports, statistics, cells = NULL) {
   on <- vapply(statistics, function(statistic) c(statistic$on, "")[1L], "")
   seconds <- unlist(lapply(c(supports, statistics), `[[`, "seconds"))

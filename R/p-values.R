@@ -29,7 +29,8 @@ most_log_evidence <- 300
 #
 # Each row's p comes from the Pearson type III distribution with the mean, variance and skewness of
 # the other rows, by Wilson and Hilferty's approximation. A p-value from ranks would vary more with
-# the seed, and could not tell a statistic that is far beyond every permutation from one just beyond.
+# the seed, and could not tell a statistic that is far beyond every permutation from one just
+# beyond.
 weighted_evidence <- function(values, weights = 1) {
   values[is.na(values)] <- 0
   others <- max(1, nrow(values) - 1)
@@ -42,7 +43,8 @@ weighted_evidence <- function(values, weights = 1) {
   square <- (others + 1 - x * x) / others
   cube <- less_columns(-x * x * x, -colSums(x * x * x)) / others
   sd <- sqrt(pmax.int(square - mean * mean, tie_tolerance^2))
-  skewness <- clamp((cube - mean * (3 * square - 2 * mean * mean)) / (sd * sd * sd), skewness_limits)
+  skewness <- clamp((cube - mean * (3 * square - 2 * mean * mean)) / (sd * sd * sd),
+                    skewness_limits)
   root <- pmax.int(1 + skewness * (x - mean) / sd / 2, 0)^(1 / 3)
   log_p <- stats::pnorm(6 * (root - 1) / skewness + skewness / 6, lower.tail = FALSE, log.p = TRUE)
   matrix(exp(pmin.int(-log_p / 2, most_log_evidence)) * rep(weights, each = nrow(x)), nrow(x))

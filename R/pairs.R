@@ -46,7 +46,8 @@ compare_group_pairs <- function(whether, settings) {
   pairs <- test_pairs(whether$design, seq_len(whether$design$groups), whether$p.value,
                       settings$seed, pair_evidence)
   if (!is.null(pairs)) {
-    found <- unname(mget(paste0(pairs$first, ", ", pairs$second), effects, ifnotfound = list(no_effect)))
+    found <- unname(mget(paste0(pairs$first, ", ", pairs$second), effects,
+                         ifnotfound = list(no_effect)))
     pairs[c("effect", "conf.low")] <- list(field_of(found, "estimate"), field_of(found, "conf.low"))
   }
   pairs

@@ -4,8 +4,8 @@
 # double matrix of the complete rows of positive weight), `weights`, `ranges`, `names` (NULL unless
 # every column has its own), `rows` (how many were given), `kept` (which of them remain, or NULL for
 # all), `sizes` (how many remain), `incomplete` (how many had a missing value), `cropped` (how many
-# lay outside a shared window), `missing` (the columns that had one) and `series` (whether the class of `x` declares a time series). For
-# `independent`, `isotropic` and `window`, see spatial.R.
+# lay outside a shared window), `missing` (the columns that had one) and `series` (whether the class
+# of `x` declares a time series). For `independent`, `isotropic` and `window`, see spatial.R.
 
 # A matrix with a row and a column for each of these takes 32 MB.
 max_cloud_columns <- 2000L

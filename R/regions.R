@@ -22,7 +22,8 @@ find_regions <- function(pool, leading, overall) {
   if (!length(axes)) {
     return(list())
   }
-  found <- unlist(lapply(searched_groups(design, axes), search_group, cloud, design, axes, untested), recursive = FALSE)
+  found <- unlist(lapply(searched_groups(design, axes), search_group, cloud, design, axes,
+                         untested), recursive = FALSE)
   regions <- lapply(found, function(region) {
     inside <- meets_rule(pool$cloud$points, region$rule)
     group <- match(region$level, pool$design$level)
@@ -31,7 +32,8 @@ find_regions <- function(pool, leading, overall) {
     own <- inside & row_groups(pool$design) == group
     if (log_p + region$cost <= log(listing_level)) {
       c(region[c("rule", "level")], list(at = middle_of(pool$cloud$points, which(own))),
-        region_shares(inside, group, tested, pool), p.adjusted = max(overall, exp(log_p + region$cost)))
+        region_shares(inside, group, tested, pool),
+        p.adjusted = max(overall, exp(log_p + region$cost)))
     }
   })
   regions <- Filter(length, regions)
@@ -43,7 +45,8 @@ find_regions <- function(pool, leading, overall) {
   regions[order(-gaps)]
 }
 
-# One of two groups speaks for both. Of many, those that differ most in the leading column are taken.
+# One of two groups speaks for both. Of many, those that differ most in the leading column are
+# taken.
 searched_groups <- function(design, axes) {
   if (design$groups == 2L) {
     return(match(1L, design$level))
@@ -70,12 +73,14 @@ search_group <- function(group, cloud, design, axes, untested) {
       exact <- -(if (untested) tested$row_log_p else tested$log_p) - candidate$cost
       # The first rule is judged by its own test. A later one must also add to those before it.
       evidence <- if (length(regions)) min(candidate$evidence, exact) else exact
-      list(rule = candidate$rule, level = design$level[holder], bounds = candidate$bounds, inside = inside,
+      list(rule = candidate$rule, level = design$level[holder], bounds = candidate$bounds,
+           inside = inside,
            cost = candidate$cost + log(design$groups), evidence = evidence - log(design$groups))
     })
     found <- Filter(function(one) one$evidence >= -log(listing_level), found)
     best <- if (length(found)) strongest_candidate(found)
-    if (is.null(best) || length(regions) && best$evidence < least_region_share * regions[[1L]]$evidence) break
+    if (is.null(best) || length(regions) && best$evidence < least_region_share *
+          regions[[1L]]$evidence) break
     regions <- c(regions, list(best))
     block <- pair_codes(block, best$inside + 1L)
   }
@@ -87,23 +92,26 @@ search_group <- function(group, cloud, design, axes, untested) {
 # one-sided p-values.
 #
 # `row_log_p` is from Fisher's exact test. With strata or weights, its table has the size that gives
-# the Cochran-Mantel-Haenszel statistic (Rao and Scott, 1981). Where rows move together, `log_p` also
-# requires a t-test on the units' shares.
+# the Cochran-Mantel-Haenszel statistic (Rao and Scott, 1981). Where rows move together, `log_p`
+# also requires a t-test on the units' shares.
 test_share <- function(inside, design, group) {
   stratum <- row_strata(design)
   weights <- row_weights(design)
   strata <- length(design$stratum_size)
   slot <- stratum + strata * (inside + 2L * (row_groups(design) == group))
   mass <- matrix(weights_by(slot, design$weights, 4L * strata), strata)
-  squares <- if (is.null(design$weights)) mass else matrix(weights_by(slot, weights^2, 4L * strata), strata)
+  squares <- if (is.null(design$weights)) mass else matrix(weights_by(slot, weights^2, 4L * strata),
+                                                           strata)
   rest <- mass[, 1L] + mass[, 2L]
   own <- mass[, 3L] + mass[, 4L]
   overlap <- own * rest / (own + rest)
-  shares <- c(sum(overlap * mass[, 4L] / own, na.rm = TRUE), sum(overlap * mass[, 2L] / rest, na.rm = TRUE)) / sum(overlap)
+  shares <- c(sum(overlap * mass[, 4L] / own, na.rm = TRUE),
+              sum(overlap * mass[, 2L] / rest, na.rm = TRUE)) / sum(overlap)
   met <- (mass[, 2L] + mass[, 4L]) / (own + rest)
   rows <- tabulate(stratum, strata)
   variance <- sum(overlap / (own + rest) * rows / pmax.int(rows - 1, 1) *
-                    ((squares[, 1L] + squares[, 3L]) * met^2 + (squares[, 2L] + squares[, 4L]) * (1 - met)^2))
+                    ((squares[, 1L] + squares[, 3L]) * met^2 + (squares[, 2L] + squares[, 4L]) *
+                       (1 - met)^2))
   log_p <- 0
   if (isTRUE(shares[1L] > shares[2L] && variance > 0)) {
     part <- sum(overlap * own / (own + rest)) / sum(overlap)
@@ -111,11 +119,15 @@ test_share <- function(inside, design, group) {
     size <- 1 + sum(overlap)^2 / variance * pooled * (1 - pooled) / (part * (1 - part))
     sizes <- round(size * c(part, 1 - part))
     counts <- round(sizes * shares)
-    log_p <- stats::phyper(counts[1L] - 1, sum(counts), sum(sizes - counts), sizes[1L], lower.tail = FALSE, log.p = TRUE)
+    log_p <- stats::phyper(counts[1L] - 1, sum(counts), sum(sizes - counts), sizes[1L],
+                           lower.tail = FALSE, log.p = TRUE)
   }
   by_unit <- if (has_units(design)) unit_means(as.double(inside), design)
   list(adjusted = shares[1L], adjusted_rest = shares[2L], row_log_p = log_p, by_unit = by_unit,
-       log_p = max(log_p, if (has_units(design)) difference_log_p(mean_difference(by_unit, design_of_units(design), group))))
+       log_p = max(log_p,
+                   if (has_units(design)) difference_log_p(mean_difference(by_unit,
+                                                                           design_of_units(design),
+                                                                           group))))
 }
 
 # The `share` of the group's rows that are inside and the `share_rest`, by the user's weights; those
@@ -123,10 +135,12 @@ test_share <- function(inside, design, group) {
 region_shares <- function(inside, group, tested, pool) {
   own <- row_groups(pool$design) == group
   shares <- means_by(as.double(inside), 2L - own, pool$cloud$weights)
-  found <- c(list(share = shares[1L], share_rest = shares[2L]), tested[c("adjusted", "adjusted_rest")])
+  found <- c(list(share = shares[1L], share_rest = shares[2L]),
+             tested[c("adjusted", "adjusted_rest")])
   if (!is.null(pool$about$subjects) && has_units(pool$design)) {
     ranges <- lapply(split(c(tested$by_unit), pool$design$group != group), range)
-    found[c("subject_low", "subject_high", "subject_low_rest", "subject_high_rest")] <- as.list(unlist(ranges, use.names = FALSE))
+    found[c("subject_low", "subject_high", "subject_low_rest",
+            "subject_high_rest")] <- as.list(unlist(ranges, use.names = FALSE))
   }
   found
 }

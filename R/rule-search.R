@@ -1,9 +1,9 @@
 # Finds the rules in which a group's excess stands out most: an interval of one column, a box in two
 # or three, a disc on a map, and an interval of a linear combination.
 #
-# `masses` has a row for each row of the data and the columns of excess_masses(). A candidate has its
-# `rule`, the `sign` of the excess, its `evidence`, the `cost`, and its number of `bounds`. The cost
-# is the logarithm of Bonferroni's factor, and the evidence about that of 1 / p, less the cost.
+# `masses` has a row for each row of the data and the columns of excess_masses(). A candidate has
+# its `rule`, the `sign` of the excess, its `evidence`, the `cost`, and its number of `bounds`. The
+# cost is the logarithm of Bonferroni's factor, and the evidence about that of 1 / p, less the cost.
 
 # The group's excess in each row within each `block`, and its variance as observed and as expected.
 excess_masses <- function(own, block, weights) {
@@ -16,13 +16,15 @@ excess_masses <- function(own, block, weights) {
 # variance keeps a few rows from standing out by chance. `either` allows a deficit too, which with
 # two groups is the other's excess.
 best_candidate <- function(sums, whole, cost, bounds, either) {
-  variance <- pmax.int(sums[[2L]] * (1 - sums[[2L]] / whole[2L]), sums[[3L]] * (1 - sums[[3L]] / whole[3L]))
+  variance <- pmax.int(sums[[2L]] * (1 - sums[[2L]] / whole[2L]),
+                       sums[[3L]] * (1 - sums[[3L]] / whole[3L]))
   excess <- if (either) sums[[1L]] else pmax.int(sums[[1L]], 0)
   evidence <- excess^2 / (variance + least_variance_share * whole[3L]) / 2 - cost
   # Of a set and its complement, the smaller is preferred.
   best <- which.max(penalised(evidence, bounds) - 1e-6 * sums[[3L]] / whole[3L])
   list(at = best, sign = sign(sums[[1L]][best]), evidence = evidence[best],
-       cost = rep_len(cost, length(evidence))[best], bounds = rep_len(bounds, length(evidence))[best])
+       cost = rep_len(cost, length(evidence))[best],
+       bounds = rep_len(bounds, length(evidence))[best])
 }
 
 penalised <- function(evidence, bounds) pmin.int(evidence, evidence / bound_penalty^bounds)
@@ -38,11 +40,13 @@ new_axis <- function(values, columns, weights = 1, category = NULL) {
   bounds <- if (nominal) rep(1L, nrow(ends)) else (ends[, 1L] > 0L) + (ends[, 2L] < bins)
   list(columns = columns, weights = weights, cuts = c(-Inf, cuts, Inf), bins = bins,
        bin = c(.Call(C_bin_columns, values, list(as.double(cuts)))), first = ends[, 1L],
-       last = ends[, 2L], bounds = bounds, cost = log(tabulate(bounds)[bounds] / unname(rule_priors)[bounds]))
+       last = ends[, 2L], bounds = bounds,
+       cost = log(tabulate(bounds)[bounds] / unname(rule_priors)[bounds]))
 }
 
 axis_condition <- function(axis, interval) {
-  new_condition(axis$columns, axis$cuts[axis$first[interval] + 1L], axis$cuts[axis$last[interval] + 1L], axis$weights)
+  new_condition(axis$columns, axis$cuts[axis$first[interval] + 1L],
+                axis$cuts[axis$last[interval] + 1L], axis$weights)
 }
 
 # From a row for each bin of an axis to one for each of its intervals.
@@ -54,7 +58,8 @@ interval_sums <- function(binned, axis) {
 # The best interval of an axis among the rows `inside` an earlier candidate, or all the rows.
 best_interval <- function(axis, masses, cost, either, bounds = 0, inside = NULL) {
   sums <- interval_sums(sums_by(masses, axis$bin, inside, axis$bins), axis)
-  found <- best_candidate(table_columns(sums), colSums(masses), cost + axis$cost, bounds + axis$bounds, either)
+  found <- best_candidate(table_columns(sums), colSums(masses), cost + axis$cost,
+                          bounds + axis$bounds, either)
   c(found, list(rule = list(axis_condition(axis, found$at))))
 }
 
@@ -63,8 +68,10 @@ best_box <- function(axes, masses, cost, either) {
   a <- axes[[1L]]
   b <- axes[[2L]]
   binned <- sums_by(masses, a$bin + a$bins * (b$bin - 1L), NULL, a$bins * b$bins)
-  sums <- lapply(1:3, function(k) interval_sums(t(interval_sums(matrix(binned[, k], a$bins), a)), b))
-  found <- best_candidate(sums, colSums(masses), cost + outer(b$cost, a$cost, `+`), outer(b$bounds, a$bounds, `+`), either)
+  sums <- lapply(1:3, function(k) interval_sums(t(interval_sums(matrix(binned[, k], a$bins), a)),
+                                                b))
+  found <- best_candidate(sums, colSums(masses), cost + outer(b$cost, a$cost, `+`),
+                          outer(b$bounds, a$bounds, `+`), either)
   at <- arrayInd(found$at, dim(sums[[1L]]))
   c(found, list(rule = list(axis_condition(a, at[2L]), axis_condition(b, at[1L]))))
 }
@@ -81,13 +88,15 @@ find_candidates <- function(cloud, axes, masses, either) {
   found <- list(single)
   leading <- utils::head(axes, most_searched[["columns"]])
   if (length(leading) > 1L) {
-    box <- strongest_candidate(utils::combn(leading, 2L, best_box, FALSE, masses, lchoose(count, 2), either))
+    box <- strongest_candidate(utils::combn(leading, 2L, best_box, FALSE, masses, lchoose(count, 2),
+                                            either))
     found <- c(found, list(box))
     others <- Filter(function(axis) !axis$columns %in% field_of(box$rule, "columns"), leading)
     if (length(others)) {
       cost <- box$cost + lchoose(count, 3) - lchoose(count, 2)
       inside <- as.double(meets_rule(cloud$points, box$rule))
-      third <- strongest_candidate(lapply(others, best_interval, masses, cost, either, box$bounds, inside))
+      third <- strongest_candidate(lapply(others, best_interval, masses, cost, either, box$bounds,
+                                          inside))
       found <- c(found, list(replace(third, "rule", list(c(box$rule, third$rule)))))
     }
   }
@@ -104,15 +113,18 @@ best_disc <- function(cloud, masses, either) {
   radii <- unique(signif(extent * 2^-seq(1, 6, 0.5), 1))
   cells <- find_cells(cloud$points)
   masses <- sums_by(masses, cells$cell)
-  squares <- outer(centres[, 1L], cells$centres[, 1L], `-`)^2 + outer(centres[, 2L], cells$centres[, 2L], `-`)^2
+  squares <- outer(centres[, 1L], cells$centres[, 1L], `-`)^2 + outer(centres[, 2L],
+                                                                      cells$centres[, 2L], `-`)^2
   sums <- do.call(rbind, lapply(radii, function(radius) (squares <= radius^2) %*% masses))
-  found <- best_candidate(table_columns(sums), colSums(masses), log(nrow(sums) / rule_priors[["other"]]), 1, either)
+  found <- best_candidate(table_columns(sums), colSums(masses),
+                          log(nrow(sums) / rule_priors[["other"]]), 1, either)
   at <- arrayInd(found$at, c(nrow(centres), length(radii)))
-  c(found, list(rule = list(list(columns = 1:2, centre = unname(centres[at[1L], ]), radius = as_printed(radii[at[2L]])))))
+  c(found, list(rule = list(list(columns = 1:2, centre = unname(centres[at[1L], ]),
+                                 radius = as_printed(radii[at[2L]])))))
 }
 
-# Fisher's discriminant on two and on three numeric columns, chosen by forward selection. Its weights
-# have two digits, and the cost counts about a thousand choices for each.
+# Fisher's discriminant on two and on three numeric columns, chosen by forward selection. Its
+# weights have two digits, and the cost counts about a thousand choices for each.
 best_combinations <- function(cloud, masses, either) {
   numeric <- which(is_numeric_column(cloud))
   x <- centre_columns(unit_range(cloud)[, numeric, drop = FALSE])
@@ -132,7 +144,8 @@ best_combinations <- function(cloud, masses, either) {
     values <- if (size > 1L && all(is.finite(axis$weights))) axis_values(cloud$points, axis)
     if (length(values) && all(is.finite(values)) && stats::sd(values) > 0) {
       cost <- lchoose(length(numeric), size) + (size - 1) * log(1000) - log(rule_priors[["other"]])
-      found <- c(found, list(best_interval(new_axis(values, axis$columns, axis$weights), masses, cost, either, combination_bounds - 1)))
+      found <- c(found, list(best_interval(new_axis(values, axis$columns, axis$weights), masses,
+                                           cost, either, combination_bounds - 1)))
     }
   }
   found

@@ -1,8 +1,8 @@
 # Rules: the conditions on the columns that define regions.
 #
 # A rule is a list of conditions that must all hold. A condition has the `columns` that it reads. It
-# bounds their sum with `weights` by `low` < sum <= `high`, either of which may be infinite; or it is
-# a disc with a `centre` and a `radius`.
+# bounds their sum with `weights` by `low` < sum <= `high`, either of which may be infinite; or it
+# is a disc with a `centre` and a `radius`.
 
 new_condition <- function(columns, low, high, weights = 1) {
   list(columns = columns, weights = weights, low = low, high = high)
@@ -14,7 +14,8 @@ rule_call <- function(rule, terms, categories = NULL) {
     own <- terms[condition$columns]
     category <- categories[[condition$columns[1L]]]
     if (!is.null(condition$radius)) {
-      squares <- Map(function(term, centre) call("^", call("(", plus(term, -centre)), 2), own, condition$centre)
+      squares <- Map(function(term, centre) call("^", call("(", plus(term, -centre)), 2), own,
+                     condition$centre)
       list(call("<=", call("+", squares[[1L]], squares[[2L]]), call("^", condition$radius, 2)))
     } else if (is.null(category)) {
       value <- combination_call(own, condition$weights)
@@ -56,12 +57,14 @@ evaluate_on <- function(points, columns, make) {
 }
 
 meets_rule <- function(points, rule) {
-  evaluate_on(points, unique(unlist(lapply(rule, `[[`, "columns"))), function(terms) rule_call(rule, terms))
+  evaluate_on(points, unique(unlist(lapply(rule, `[[`, "columns"))),
+              function(terms) rule_call(rule, terms))
 }
 
 # The values along the axis of a condition that is not a disc.
 axis_values <- function(points, axis) {
-  evaluate_on(points, axis$columns, function(terms) combination_call(terms[axis$columns], axis$weights))
+  evaluate_on(points, axis$columns, function(terms) combination_call(terms[axis$columns],
+                                                                     axis$weights))
 }
 
 call_text <- function(call) deparse1(call, collapse = "", backtick = TRUE)

@@ -18,16 +18,17 @@ sample_rows <- function(design, most) {
   rows[uniforms(length(rows)) < share | !duplicated(design$unit[rows])]
 }
 
-# A design with fewer units and the same observed contrasts. Within a stratum, each group's units are
-# joined at random into bundles of one size, which are permuted whole. Those left over are permuted
-# among themselves. These are some of the design's own permutations, so a test stays exact.
+# A design with fewer units and the same observed contrasts. Within a stratum, each group's units
+# are joined at random into bundles of one size, which are permuted whole. Those left over are
+# permuted among themselves. These are some of the design's own permutations, so a test stays exact.
 bundle_units <- function(design) {
   if (length(design$group) < 2 * usual_bundles) {
     return(design)
   }
   counts <- stratum_counts(design)
   smallest <- -row_maxima(-replace(counts, counts == 0L, Inf))
-  size <- pmax.int(1, floor(pmin.int(length(design$group) / usual_bundles, smallest / fewest_bundles)))
+  size <- pmax.int(1,
+                   floor(pmin.int(length(design$group) / usual_bundles, smallest / fewest_bundles)))
   if (all(size == 1)) {
     return(design)
   }
@@ -50,7 +51,8 @@ bundle_units <- function(design) {
 # The rows that pass a draw, with one of the `chances` for each `part`, times any `weights` of their
 # own. Rows of one `owner` share their lot. See src/pool/lots.h.
 choose_rows <- function(part, chances, owner = NULL, weights = NULL) {
-  .Call(C_choose_rows, list(seed = resolve_seed(NULL), part = part, owner = owner), chances, weights)
+  .Call(C_choose_rows, list(seed = resolve_seed(NULL), part = part, owner = owner), chances,
+        weights)
 }
 
 # The cluster of each row, or NULL if each is its own.

@@ -1,7 +1,7 @@
 # Whether groups differ in shape: in what is left of them without their position and spread.
 #
-# Each group is whitened, and rotated to fit the largest. The rows are then pooled and permuted, each
-# split is whitened again, and its groups are compared in ways that no rotation changes: by the
+# Each group is whitened, and rotated to fit the largest. The rows are then pooled and permuted,
+# each split is whitened again, and its groups are compared in ways that no rotation changes: by the
 # Wasserstein distances between their diagrams, by those diagrams' total persistence, and by the
 # integrals of their root densities. The rotation only makes the pool a sample of the one shape that
 # the groups would share, so the test is approximate.
@@ -41,13 +41,14 @@ test_shape <- function(pool, settings) {
 }
 
 # A sample of the `rows`, or of all, in which the groups have the strata in the same proportions.
-# Otherwise each would be another mixture of them. A plane that is sought among fewer rows looks less
-# normal, so for `many` columns the groups are also of one size.
+# Otherwise each would be another mixture of them. A plane that is sought among fewer rows looks
+# less normal, so for `many` columns the groups are also of one size.
 shape_rows <- function(design, rows, many) {
   if (is.null(rows)) rows <- seq_along(design$unit) else design <- subset_design(design, rows)
   if (has_strata(design)) {
     part <- for_rows(design, unit_parts(design))
-    counts <- matrix(tabulate(part, length(design$stratum_size) * design$groups), ncol = design$groups)
+    counts <- matrix(tabulate(part, length(design$stratum_size) * design$groups),
+                     ncol = design$groups)
     shares <- over_columns(counts, colSums(counts))
     kept <- choose_rows(part, -row_maxima(-shares) / pmax(shares, .Machine$double.xmin))
     rows <- rows[kept]
@@ -68,14 +69,16 @@ winsorise <- function(points, weights) {
     before <- less_columns(moved, centre)
     white <- whitening(scatter(before, weights))
     after <- less_columns(points, centre)
-    after <- after * pmin.int(1, winsorising_radius(ncol(white)) / sqrt(rowSums((after %*% white)^2)))
+    after <- after *
+      pmin.int(1, winsorising_radius(ncol(white)) / sqrt(rowSums((after %*% white)^2)))
     moved <- less_columns(after, -centre)
     if (all(colSums((after - before)^2) <= 1e-6 * colSums(before^2))) break
   }
   moved
 }
 
-winsorising_radius <- function(rank) sqrt(stats::qchisq(stats::pchisq(winsorising_limit^2, 1), rank))
+winsorising_radius <- function(rank) sqrt(stats::qchisq(stats::pchisq(winsorising_limit^2, 1),
+                                                        rank))
 
 # A group's whitened `points`, the same `winsorised`, and the `map` to them.
 white_shape <- function(points, weights) {
@@ -104,7 +107,8 @@ compare_shapes <- function(parts, members, design, settings, steps = 0, given = 
     held <- held_dimensions(supports[[on]])
     list(distance_statistic(on, held), list(kind = "extent", on = on, count = length(held)))
   }), recursive = FALSE)
-  results <- run_test(new_experiment(design, supports, statistics, cells), test_draws(design, settings))
+  results <- run_test(new_experiment(design, supports, statistics, cells),
+                      test_draws(design, settings))
   peak <- max(observed_density(design, supports[[1L]], cells))
   parts <- unlist(results, recursive = FALSE)
   values <- do.call(cbind, parts[names(parts) != "bottleneck"])

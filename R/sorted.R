@@ -35,7 +35,8 @@ is_sorted <- function(points, ranks, roles, level) {
 # come in one order, perhaps several times over.
 is_repeated <- function(points) {
   steps <- diff(points)
-  mean(rowSums(steps != 0) == 0) > 0.5 && runs_one_way(matrix(diff(as_codes(find_cells(points, 1)$cell))))
+  mean(rowSums(steps != 0) == 0) > 0.5 &&
+    runs_one_way(matrix(diff(as_codes(find_cells(points, 1)$cell))))
 }
 
 # A rounded reading that was sorted looks like a calendar. But within a month a time series goes on

@@ -1,5 +1,5 @@
-# The coordinates in which a comparison sees the pooled rows. They ignore the labels, which keeps the
-# test exact, and none changes with the units of a column.
+# The coordinates in which a comparison sees the pooled rows. They ignore the labels, which keeps
+# the test exact, and none changes with the units of a column.
 
 # An unordered factor becomes indicators, and `column` says where each coordinate came from.
 # * `shares` are the mid-ranks over the rows, and `scores` the standardised normal scores.
@@ -46,7 +46,8 @@ ridge_whiten <- function(x) {
 # to be one row, it grows with the cells.
 find_neighbourhoods <- function(cells, distances) {
   rows <- sum(cells$rows)
-  spans <- (pmin.int(neighbourhood_spans, rows / 2) + 1) * max(1, rows / max(cells$count, usual_cells))
+  spans <- (pmin.int(neighbourhood_spans, rows / 2) + 1) *
+    max(1, rows / max(cells$count, usual_cells))
   found <- .Call(C_neighbourhoods, distances, cells$rows, sort(spans))
   lapply(found[order(order(spans))], sparse_support)
 }

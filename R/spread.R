@@ -15,7 +15,8 @@ test_spread <- function(cloud, points, design, settings) {
     return(untested_aspect("no numeric column has more than two values"))
   }
   if (min(tabulate(design$group)) < units_per_feature) {
-    return(untested_aspect(sprintf("a group has fewer than %d independent units", units_per_feature)))
+    return(untested_aspect(sprintf("a group has fewer than %d independent units",
+                                   units_per_feature)))
   }
   residuals <- group_residuals(points[, columns, drop = FALSE], design)
   group <- row_groups(design)
@@ -38,24 +39,27 @@ test_spread <- function(cloud, points, design, settings) {
        correlations = if (nrow(pairs)) agreed_contrasts(tests, "correlations"))
 }
 
-# Tests the means of the `sizes` of the residuals, and of the products of `pairs` of their `factors`.
-# The p-value joins the total size, the largest contrast of each kind, and Hotelling's statistic of
-# them all if every group has enough units for it.
+# Tests the means of the `sizes` of the residuals, and of the products of `pairs` of their
+# `factors`. The p-value joins the total size, the largest contrast of each kind, and Hotelling's
+# statistic of them all if every group has enough units for it.
 levene_test <- function(sizes, factors, pairs, design, draws) {
   units <- design_of_units(design)
   cells <- row_cells(length(units$group))
   values <- list(variances = unit_means(sizes, design))
   if (nrow(pairs)) values$correlations <- unit_means(factors, design, pairs)
   total <- list(total = matrix(rowSums(standardise(values$variances))))
-  supports <- lapply(c(values, if (nrow(pairs)) total), function(own) with_scales(dense_support(own), units, cells))
+  supports <- lapply(c(values, if (nrow(pairs)) total),
+                     function(own) with_scales(dense_support(own), units, cells))
   count <- ncol(sizes) + nrow(pairs)
   if (count > 1L && count * units_per_feature <= min(tabulate(units$group))) {
     supports$all <- hotelling_support(do.call(cbind, values), units)
   }
   results <- test_contrasts(supports, units, cells, draws)
-  statistics <- Map(function(result, name) if (name == "all") result$sum else result$max, results, names(results))
+  statistics <- Map(function(result, name) if (name == "all") result$sum else result$max, results,
+                    names(results))
   c(list(p.value = joint_p_value(do.call(cbind, statistics))),
-    Map(function(support, result) list(z = contrast_scores(support, units, cells), null = result$max),
+    Map(function(support, result) list(z = contrast_scores(support, units, cells),
+                                       null = result$max),
         supports[names(values)], results[names(values)]))
 }
 

@@ -25,7 +25,8 @@ moment_statistics <- function(space, design, draws, fine) {
       return(list(values = c(result$sum)))
     }
     list(values = c(result$max), z = contrast_scores(supports[[name]], units, cells),
-         column = if (name == "column_correlation") matrix(space$column[pairs], ncol = 2L) else space$column)
+         column = if (name == "column_correlation") matrix(space$column[pairs], ncol = 2L) else
+           space$column)
   }, results, names(results))
 }
 
@@ -49,14 +50,34 @@ slice_statistic <- function(space, design, draws) {
   size <- match(slices[, 2L], ends) - first
   columns <- length(space$column)
   bins <- length(ends) - 1L
-  cells <- list(cell = .Call(C_bin_columns, space$shares, rep(list(ends[2:bins]), columns)),
-                count = bins * columns)
+  binned <- bin_design(design, .Call(C_bin_columns, space$shares, rep(list(ends[2:bins]), columns)),
+                       bins * columns)
+  design <- binned$design
+  cells <- binned$cells
   cell <- c(outer(sequence(size, first), bins * (seq_len(columns) - 1L), `+`))
-  support <- sparse_support(list(size = rep(size, columns), cell = cell, weight = rep(1, length(cell))))
+  support <- sparse_support(list(size = rep(size, columns), cell = cell,
+                                 weight = rep(1, length(cell))))
   support <- with_scales(support, design, cells)
-  list(slice = list(values = c(test_contrasts(list(slice = support), design, cells, draws)$slice$max),
+  list(slice = list(values = c(test_contrasts(list(slice = support), design, cells,
+                                              draws)$slice$max),
                     z = contrast_scores(support, design, cells),
                     column = rep(space$column, each = nrow(slices))))
+}
+
+# A `design` and `cells` with a row for each row's bin in each column, of `count` bins in all. A
+# unit's rows in one bin become one weighted row, if that makes fewer.
+bin_design <- function(design, bins, count) {
+  units <- length(design$group)
+  unit <- rep.int(design$unit, ncol(bins))
+  weights <- if (!is.null(design$weights)) rep.int(design$weights, ncol(bins))
+  dim(bins) <- NULL
+  if (as.double(units) * count < length(bins)) {
+    weights <- weights_by(unit + units * (bins - 1L), weights, units * count)
+    unit <- rep.int(seq_len(units), count)
+    bins <- rep(seq_len(count), each = units)
+  }
+  list(design = replace(design, c("unit", "weights"), list(unit, weights)),
+       cells = list(cell = bins, count = count))
 }
 
 # Statistics of the distances between the whitened rows: the energy statistic; how far a row's
@@ -81,8 +102,10 @@ distance_statistics <- function(space, design, draws, fine) {
 # wider one. The nodes are the logarithms of the neighbourhoods' radii, and their differences.
 crowding_support <- function(space) {
   radii <- do.call(cbind, lapply(space$neighbourhoods[order(neighbourhood_spans)], `[[`, "radius"))
-  room <- log(radii + 1e-3 * sqrt(2 * ncol(space$white) * mean(space$white^2)) + .Machine$double.xmin)
-  against <- function(lag) room[, -seq_len(lag), drop = FALSE] - room[, seq_len(ncol(room) - lag), drop = FALSE]
+  room <- log(radii + 1e-3 * sqrt(2 * ncol(space$white) * mean(space$white^2)) +
+                .Machine$double.xmin)
+  against <- function(lag) room[, -seq_len(lag), drop = FALSE] - room[, seq_len(ncol(room) - lag),
+                                                                      drop = FALSE]
   dense_support(centre_columns(cbind(room, against(1L), against(2L))))
 }
 
@@ -94,13 +117,15 @@ hole_statistic <- function(space, design, draws, filtration, rows) {
     ranges <- map_columns(.Call(C_column_ranges, centres), limit = farthest_coordinate)
     bandwidth <- hole_bandwidth * scott_factor(min(rows, usual_cells / 2), 2L)
     grid <- binned_support(centres, binned_lattice(ranges, bandwidth), filtration, design$groups)
-    experiment <- new_experiment(design, list(grid = grid), list(distance_statistic("grid", 1L)), space$cells)
-    list(bottleneck = list(values = c(run_test(experiment, draws)[[1L]]$bottleneck), dimension = 1L))
+    experiment <- new_experiment(design, list(grid = grid), list(distance_statistic("grid", 1L)),
+                                 space$cells)
+    list(bottleneck = list(values = c(run_test(experiment, draws)[[1L]]$bottleneck),
+                           dimension = 1L))
   }
 }
 
-# With a given bandwidth: the contrasts of the densities, and on a grid the paper's distances between
-# the diagrams and its z statistics between their RST fits.
+# With a given bandwidth: the contrasts of the densities, and on a grid the paper's distances
+# between the diagrams and its z statistics between their RST fits.
 paper_statistics <- function(cloud, design, draws, settings) {
   found <- density_statistics(cloud, design, draws, settings)
   if (is.null(settings$plan)) {
@@ -108,7 +133,8 @@ paper_statistics <- function(cloud, design, draws, settings) {
   }
   grid <- exact_support(cloud, settings$plan, design$groups)
   dimensions <- held_dimensions(grid)
-  statistics <- list(distances = distance_statistic("grid", dimensions), rst = rst_statistic("grid"))
+  statistics <- list(distances = distance_statistic("grid", dimensions),
+                     rst = rst_statistic("grid"))
   results <- run_test(new_experiment(design, list(grid = grid), statistics), draws)
   k <- statistics$rst$k
   values <- cbind(results$distances$bottleneck, results$distances$wasserstein,
@@ -130,8 +156,10 @@ density_statistics <- function(cloud, design, draws, settings) {
     kernel[, lies_outside(means_by(lattice_points(cloud, lattice), cells$cell), lattice)] <- 0
   }
   held <- kernel > 1e-3
-  support <- sparse_support(list(size = as.integer(colSums(held)), cell = row(held)[held], weight = kernel[held]))
-  found <- test_contrasts(list(near = with_scales(support, design, cells)), design, cells, draws)$near
+  support <- sparse_support(list(size = as.integer(colSums(held)), cell = row(held)[held],
+                                 weight = kernel[held]))
+  found <- test_contrasts(list(near = with_scales(support, design, cells)), design, cells,
+                          draws)$near
   list(density_sum = list(values = c(found$sum)), density_max = list(values = c(found$max)))
 }
 

@@ -4,8 +4,8 @@
 # One that is a maximum over columns also has each node's `column` and observed contrasts `z`.
 
 # Returns the `p.value`, or the `reason` for none; the table of `statistics` and their `null`; the
-# `p.independent` of rows that look dependent; and for later stages the `cloud`, `design` and `space`
-# that were tested and the statistics `found`.
+# `p.independent` of rows that look dependent; and for later stages the `cloud`, `design` and
+# `space` that were tested and the statistics `found`.
 test_whether <- function(pool, settings) {
   cloud <- pool$cloud
   design <- pool$design
@@ -18,7 +18,8 @@ test_whether <- function(pool, settings) {
   tested <- test_design(cloud, space, design, settings, reason)
   if (pool$block$serial && is.null(pool$reason)) {
     whole <- if (is.null(pool$balanced)) space else new_space(pool$cloud)
-    tested$p.independent <- test_design(pool$cloud, whole, independent_design(pool), settings)$p.value
+    tested$p.independent <- test_design(pool$cloud, whole, independent_design(pool),
+                                        settings)$p.value
   }
   c(tested, list(reason = reason, cloud = cloud, design = design, space = space))
 }
@@ -32,7 +33,8 @@ test_design <- function(cloud, space, design, settings, reason = NULL) {
     list(raw = NA_real_, adjusted = NA_real_, overall = NA_real_)
   table <- statistics_table(joined, p)
   null <- joined$values[-1L, , drop = FALSE]
-  colnames(null) <- paste0(table$statistic, ifelse(is.na(table$dimension), "", paste0("_H", table$dimension)))
+  colnames(null) <- paste0(table$statistic,
+                           ifelse(is.na(table$dimension), "", paste0("_H", table$dimension)))
   list(p.value = p$overall, statistics = table, null = null, exact = is_enumeration(draws),
        found = joined$found)
 }
@@ -64,7 +66,8 @@ statistics_table <- function(joined, p) {
   range <- column_quantiles(null, c(0.05, 0.95))
   columns <- list(
     statistic = colnames(null), dimension = joined$dimension, value = joined$values[1L, ],
-    null.low = range[1L, ], null.high = range[2L, ], null.missing = as.integer(colSums(is.na(null))),
+    null.low = range[1L, ], null.high = range[2L, ],
+    null.missing = as.integer(colSums(is.na(null))),
     p.value = p$raw, p.adjusted = p$adjusted, weight = joined$weights
   )
   list2DF(lapply(columns, function(column) rep_len(unname(column), ncol(null))))

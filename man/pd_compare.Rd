@@ -37,8 +37,8 @@ pd_compare(x, ...)
 )
 }
 \arguments{
-\item{x, y}{Numeric matrices or data frames with a row for each point and the same columns,
-numeric vectors, or spatial patterns. Their sizes may differ. Named columns are matched by
+\item{x, y}{Matrices or data frames with a row for each observation and the same columns,
+vectors, or spatial patterns. Their sizes may differ. Named columns are matched by
 name. Without \code{y}, \code{x} is a list of such clouds, or a multitype \code{ppp}, whose types are the
 groups.}
 
@@ -53,7 +53,14 @@ the form of \code{subject}. A label that occurs in two clouds makes one block in
 
 \item{subject, strata}{Vectors with a label for each row, or \code{NULL}. Outside a formula they cover
 the rows of all the clouds in turn, or are lists with a vector for each cloud; one vector that
-fits each cloud serves them all, so \code{subject = 1:n} pairs two clouds of \code{n} rows.}
+fits each cloud serves them all, so \code{subject = 1:n} pairs two clouds of \code{n} rows. With a
+formula, \code{strata = a + b} or \code{a:b} crosses two variables, as \code{subject = a:b} does.}
+
+\item{adjust}{A one-sided formula of covariates, such as \code{~ age + sex}; a data frame of them with
+a row for each row; or \code{NULL}.}
+
+\item{answers}{A character vector: which of \code{"whether"}, \code{"how"} and \code{"where"} to answer. The
+p-value is always given, and is the same whichever are chosen.}
 
 \item{seed}{A whole number that fixes the result and leaves R's random state as it was, or \code{NULL}
 to draw one from that state.}
@@ -70,129 +77,37 @@ looked up first, or \code{NULL}.}
 \item{weights}{A numeric vector with a weight of at least 0 for each row of \code{data}, or \code{NULL}.}
 }
 \value{
-A list of class \code{pd_comparison}. Groups are named by the factor's levels or the list's
-names, or else \code{"x"} and \code{"y"}. A place has a double column \verb{at_*} for each of the data's.
-\itemize{
-\item \code{p.value}, a double; \code{reason}, a string that says why it is \code{NA}, or \code{NULL}; and \code{exact},
-whether every split was tried.
-\item \code{effect}, a list of doubles: the \code{estimate} and its 95\% interval, \code{conf.low} and \code{conf.high}.
-\item \code{aspects}, a data frame of \code{aspect}, \code{effect} and \code{p.value}.
-\item \code{regions}, a data frame of \code{group}, the place, the group's \code{share} of its mass there, the
-\code{share_rest} (adjusted for any strata), and \code{p.adjusted}.
-\item \code{features}, a data frame of \code{group}, \code{kind}, the place, \code{strength} (the lifetime over the least
-that is significant), \code{in_rest} (logical) and its \code{p.adjusted}.
-\item \code{pairs}, for three groups or more a data frame of \code{first}, \code{second} and \code{p.adjusted}.
-\item \code{columns}, for two columns or more and no \code{bandwidth} a data frame of each \code{column}, what it
-differs \code{by}, its largest standardised contrast \code{z}, and \code{p.adjusted}.
-\item \code{statistics}, the data frame that \code{\link[=as.data.frame.pd_comparison]{as.data.frame.pd_comparison()}} describes, and \code{null}, a
-double matrix with a row for each permutation and a column for each statistic.
-\item \code{points}, \code{diagrams} and \code{fits}, lists with an element for each group. The diagrams are those
-of \code{\link[=kde_diagram]{kde_diagram()}}. The fits are the test's, or strings that say why there is none.
-\item \code{estimate}, a list with the diagrams' \code{bandwidth} and the counts of rows used (\code{n}) and
-\code{incomplete}.
-\item \code{block}, a list with the \code{length} and \code{count} of the blocks, and whether \code{serial} dependence
-was found or the rows were \code{sorted} or \code{stacked}; and \code{p.independent}, a double or \code{NULL}.
-}
+A list of class \code{pd_comparison}, whose elements \link{pd_comparison} describes.
 }
 \description{
-Compares two or more point clouds. It tests by permutation whether they come from one
-distribution, says whether they differ in position, spread or shape, and lists the regions, peaks
-and rings in which they do. \code{vignette("pdcompare")} is the place to start.
+Compares two or more groups of rows. It tests by permutation whether they come from one
+distribution, says how they differ and by how much, and gives the regions in which they do as
+rules on the columns. \code{vignette("pdcompare")} is the place to start.
 }
-\section{Whether}{
+\details{
+\strong{Whether.} One p-value joins statistics of the means, variances and correlations, of the tails
+of each column, of the distances between the rows, and of the persistence diagrams. The test is
+exact for independent rows, and no change of a column's units alters it. A large p-value does not
+show that the distributions are the same.
 
-The labels of the pooled rows are permuted, so the test is exact for independent rows or
-subjects, and approximate for a time series. One p-value joins the differences of the moments
-(four for up to three columns, two for more), contrasts of the densities at many bandwidths, the
-distances between the persistence diagrams, and the paper's RST fits; see
-\code{\link[=summary.pd_comparison]{summary.pd_comparison()}}. No change of a column's units alters it, and heavy tails are tamed
-first. A design with at most \code{permutations + 1} splits has them all tried. A large p-value does
-not show that the distributions are the same.
+\strong{How.} The \code{effect} is the share of the mass that would have to move to make the groups alike.
+\code{aspects} tests position (the means), spread (the covariances) and shape (what is left without
+those). \code{columns} says which columns differ, and which group is higher by how much.
 
-If you give \code{bandwidth}, \code{spacing} or \code{limits}, the test uses that one density estimate alone:
-its contrasts, and the diagrams of \code{\link[=kde_diagram]{kde_diagram()}}.
+\strong{Where.} \code{regions} are rules, such as \code{delay > 15}, that a larger share of one group meets than
+of the rest. \code{features} are the significant peaks and rings of each group's density, and say
+whether the rest lack them.
 
-The \code{effect} is the share of the mass that would have to move to make the groups alike (their
-total variation distance), or for three groups or more the mean share that makes one like the
-rest. It is measured on rows that were held out, so it errs on the low side.
+If you give \code{bandwidth}, \code{spacing} or \code{limits}, the test is the paper's comparison made exact. It
+permutes the distances between the diagrams of \code{\link[=kde_diagram]{kde_diagram()}} and the z statistics between their
+RST fits, on a grid of at most 2^20 nodes.
+
+Columns may be numeric, logical, or factors of up to 200 levels. There may be up to 100 groups
+and 2,000 columns. Rows with a missing value are left out, and so are constant columns. Spatial
+patterns are compared where their windows overlap.
+
+For repeated measures, pairs, batches, covariates, weights and time series, see \link{pd_designs}.
 }
-
-\section{How}{
-
-\itemize{
-\item \emph{Position} is the centres. Its \code{effect} is their largest distance, in standard deviations
-within the groups.
-\item \emph{Spread} is the scatter about them, correlation included. Its \code{effect} is the largest ratio of
-two standard deviations, in any direction.
-\item \emph{Shape} is what is left without those: moving, turning, mirroring or stretching a cloud leaves
-it as it was. Its \code{effect} is the Wasserstein distance between the diagrams of the root
-densities, as a share of the highest peak.
-}
-
-Rows beyond three standard deviations are pulled in first, and an effect is \code{Inf} where it is
-measured against no spread at all. Each aspect has its own test, which is approximate, since it
-must allow for a difference in the others. Their p-values are not adjusted for being three.
-Spread gives up to three times too many false alarms for a dozen skewed rows, or for a few dozen
-with longer tails than the rest. Shape is judged on a sample of about 2,000 rows a group, and
-needs five for each column. It leaves out a column that has two values or is mostly one, and is
-\code{NA} if no other remains.
-}
-
-\section{Where}{
-
-\code{regions} are places where a group has more than the rest; the chance of listing any false one is
-at most 5\%. Their outlines come from the data, so their shares lean towards a difference.
-
-\code{features} are each group's peaks, rings and voids that are significant at any of several
-bandwidths: they outlive the range of the root density's error, at the 95\% point of a bootstrap.
-\code{in_rest} is \code{FALSE} only if no other group has a like feature there, even a faint one, and the
-densities differ significantly at that place. So \code{TRUE} means that there is no evidence that the
-rest lack it. Features are sought among at most 30,000 rows a group, and need four rows, blocks
-or subjects.
-}
-
-\section{Subjects and strata}{
-
-A \emph{subject} is the independent unit. One that lies within a group moves whole. One that spans
-groups is paired, and its labels move only within it. A design may have both. Each subject counts
-once, however many rows it has, and if one group has the larger subjects, rows are set aside at
-random until the sizes match; position and spread still use them all. With \emph{strata}, labels move
-only within each; a subject may not span them.
-
-A weight is permuted with its row, so all the clouds must be weighted in the same way; if they
-clearly are not, there is no p-value. For counts, repeat the rows instead.
-}
-
-\section{Time series and row order}{
-
-Time series are compared by their distributions, not by their dynamics. Unless \code{block}, \code{subject}
-or a spatial class declares the design, each cloud's row order is checked for dependence that
-would raise false alarms. If there is any, whole blocks of rows are permuted, and \code{p.independent}
-gives the p-value for independent rows too. If the blocks are too few, that one stands if it
-finds no difference, and otherwise \code{p.value} is \code{NA}. Sorted or alternating rows count as
-independent.
-
-The check cannot see dependence in shuffled rows, or among a few stacked subjects, and it may
-take rows in order along a curve for a time series. Declare those.
-\code{vignette("methods", "pdcompare")} gives the rule.
-}
-
-\section{Many columns}{
-
-Up to 2,000 columns are compared whole, and in a few planes that are chosen without the labels.
-\code{columns} says which carry the difference. Correlations are tested among the first 256 columns at
-most (64 for spread). Shape is judged in the plane that is least like a normal cloud. The
-\code{diagrams}, rings and plots are those of the plane in which the groups differ most, and peaks are
-also sought in a few other pairs of columns. Constant columns are left out.
-}
-
-\section{Data}{
-
-Rows with a missing value are left out, and so are groups with no rows left. A column that is not
-numeric or holds an infinite value is an error that names it. Spatial patterns are read as in
-\code{\link[=kde_grid]{kde_grid()}}, and compared where their windows overlap. There may be up to 100 groups.
-}
-
 \examples{
 set.seed(1)
 ring <- sample_circles(300, noise = 0.1)
@@ -202,10 +117,16 @@ result
 plot(result)
 
 # Three groups and four columns
-pd_compare(. ~ Species, iris, permutations = 199)$pairs
+pd_compare(. ~ Species, iris, permutations = 199)
 
 # The same ten patients under two drugs
 pd_compare(extra ~ group, sleep, subject = ID, seed = 1)
+
+# Planning a study: the power to find a shift of 0.8 with 20 or 40 rows a group
+sapply(c(20, 40), function(n) {
+  p <- replicate(50, pd_compare(rnorm(n), rnorm(n, 0.8), 99, answers = "whether")$p.value)
+  mean(p <= 0.05)
+})
 }
 \seealso{
 \code{\link[=print.pd_comparison]{print.pd_comparison()}} and \code{\link[=plot.pd_comparison]{plot.pd_comparison()}} to read the result;

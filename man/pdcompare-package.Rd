@@ -4,9 +4,9 @@
 \name{pdcompare-package}
 \alias{pdcompare}
 \alias{pdcompare-package}
-\title{pdcompare: Test Whether, How and Where Data Sets Differ}
+\title{pdcompare: Compare Persistence Diagrams, and Data Sets Through Them}
 \description{
-Tests by permutation whether groups of multivariate data or spatial patterns come from one distribution, says whether they differ in position, spread or shape, and finds the regions, peaks and rings in which they do. Allows for subjects, pairs, strata and serial dependence. Computes persistence diagrams of densities and images, exact bottleneck and Wasserstein distances, and the Gibbs model for replicating statistical topology ('RST'). Reproduces the simulation study of Agami (2020) \doi{10.48550/arXiv.2003.01352}.
+Computes persistence diagrams of densities, images and periodic grids, exact bottleneck and Wasserstein distances, mean diagrams, vectors and cycles, and the Gibbs model for replicating statistical topology ('RST'). Tests which features of a diagram are more than noise, and whether groups of diagrams differ. Reproduces the simulation study of Agami (2020) \doi{10.48550/arXiv.2003.01352}. Also tests by permutation whether groups of multivariate data or spatial patterns come from one distribution, and says how and where they differ, allowing for subjects, strata, covariates and serial dependence.
 }
 \section{Where to start}{
 

@@ -20,7 +20,8 @@ autoplot.pd_comparison(object, type = c("densities", "diagrams", "null"), ...)
 or \code{"null"} for up to nine of the statistics, each as a line against the histogram of its
 permutations.}
 
-\item{...}{Graphical parameters for the frames, such as \code{xlim} and \code{asp}. \code{autoplot()} takes none.}
+\item{...}{Graphical parameters for the frames, such as \code{xlim} and \code{asp}. \code{autoplot()} takes
+none.}
 
 \item{x, object}{A \code{pd_comparison} from \code{\link[=pd_compare]{pd_compare()}}.}
 
@@ -38,8 +39,8 @@ differ most.
 }
 \details{
 \itemize{
-\item Two continuous axes give a scatter plot. A line traces each of a group's significant rings, as
-\code{\link[=pd_cycles]{pd_cycles()}} finds it, or else the contour of its density that holds half of it. A map keeps
+\item Two continuous axes give a scatter plot. Lines trace the significant rings, as \code{\link[=pd_cycles]{pd_cycles()}}
+finds them, or else the contour of each group's density that holds half of it. A map keeps
 its proportions.
 \item One continuous axis gives each group's density.
 \item Counts and categories give bars of each group's shares, in up to four panels.

@@ -53,9 +53,9 @@ in the test.
 group's size as \code{n.} and its name, and the \code{block} length.
 
 \code{augment()} returns a data frame of the rows and columns that were compared, with the factor
-\code{.group} and the integer \code{.region}. That is the first row of \code{x$regions} whose rule the row meets,
-or \code{NA}. For a formula or a multitype pattern, the rows are in the order of the data, and the
-integer \code{.row} gives their numbers there.
+\code{.group} and the integer \code{.region}. That is the first row of \code{x$regions} whose rule the row
+meets, or \code{NA}. For a formula or a multitype pattern, the rows are in the order of the data, and
+the integer \code{.row} gives their numbers there.
 }
 \description{
 \code{print()} says in a few sentences whether, how and where the groups differ. It names an aspect, a
@@ -69,15 +69,16 @@ The table has a row for each statistic that the overall test joins.
 \code{vignette("methods", "pdcompare")} gives their formulas.
 \itemize{
 \item \code{mean} and \code{rank_mean} are Hotelling's statistics of the columns and of their normal scores.
-\item \code{column_mean}, \code{column_variance}, \code{column_correlation} and \code{column_wave} are the largest squared
-contrasts of one column's normal scores, of their squares, of their products with another
-column's, and of a cosine that sees two modes.
-\item \code{slice} is the largest squared contrast of the share of rows in a tail or a quarter of a column.
+\item \code{column_mean}, \code{column_variance}, \code{column_correlation} and \code{column_wave} are the largest
+squared contrasts of one column's normal scores, of their squares, of their products with
+another column's, and of a cosine that sees two modes.
+\item \code{slice} is the largest squared contrast of the share of rows in a tail or a quarter of a
+column.
 \item \code{energy} is the energy statistic of the whitened rows.
 \item \code{nearest} and \code{neighbours} measure how often a row's 4 and 16 nearest neighbours share its
 group, and \code{cluster} is the largest squared contrast of one such neighbourhood.
-\item \code{crowding_sum} and \code{crowding_max} say whether one group's rows lie where the pooled rows are most
-crowded.
+\item \code{crowding_sum} and \code{crowding_max} say whether one group's rows lie where the pooled rows are
+most crowded.
 \item \code{bottleneck} is the distance between the groups' diagrams of rings.
 }
 

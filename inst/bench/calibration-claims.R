@@ -1,6 +1,6 @@
 # Holds every kind of printed claim against the known truth. In each cell the second group is like
-# the first, or its first column is shifted, or stretched about its mean. So the shapes never differ,
-# and no other column does.
+# the first, or its first column is shifted, or stretched about its mean. So the shapes never
+# differ, and no other column does.
 
 # Each law has its `quantile` function, `density`, `mean` and the `shift` that is planted.
 claim_laws <- list(
@@ -49,7 +49,8 @@ claim_data <- function(cell) {
   group <- rep(seq_along(counts), counts)[unit]
   if (cell$design == "pairs") unit <- sequence(counts)
   latent <- claim_latent(length(unit), cell)
-  if (anyDuplicated(unit)) latent <- sqrt(0.7) * latent + sqrt(0.3) * claim_latent(max(unit), cell)[unit, , drop = FALSE]
+  if (anyDuplicated(unit)) latent <- sqrt(0.7) * latent + sqrt(0.3) *
+    claim_latent(max(unit), cell)[unit, , drop = FALSE]
   covariate <- runif(length(unit))^ifelse(group == 2, 0.6, 1.4)
   level <- switch(cell$design, strata = 2 * (covariate > 0.5), adjusted = round(4 * covariate^2), 0)
   x <- claim_values(latent, group == 2, cell) + level * (cell$law != "binary")
@@ -75,8 +76,10 @@ claim_trial <- function(cell) {
   }
   shift <- claim_laws[[cell$law]]$shift * (cell$truth == "shift")
   function() {
-    result <- tryCatch(do.call(pd_compare, claim_data(cell)), pdcompare_overlap_error = function(e) NULL)
-    kinds <- c("whether", "position", "spread", "shape", "column", "kind", "region", "feature", "mean's interval", "effect's bound")
+    result <- tryCatch(do.call(pd_compare, claim_data(cell)),
+                       pdcompare_overlap_error = function(e) NULL)
+    kinds <- c("whether", "position", "spread", "shape", "column", "kind", "region", "feature",
+               "mean's interval", "effect's bound")
     if (!isTRUE(result$p.value >= 0)) {
       return(setNames(rep(NA, length(kinds)), kinds))
     }
@@ -85,13 +88,16 @@ claim_trial <- function(cell) {
     first <- result$columns[result$columns$column == "v1", ]
     truth <- towards(first$group) * shift
     setNames(c(
-      differ && cell$truth == "none", aspects & c(cell$truth != "shift", cell$truth != "stretch", TRUE),
+      differ && cell$truth == "none", aspects & c(cell$truth != "shift", cell$truth != "stretch",
+                                                  TRUE),
       any(with(result$columns, p.adjusted <= 0.05 & (column != "v1" | cell$truth == "none"))),
-      any(result$columns$by %in% c("correlation", if (cell$truth != "shift") "mean", if (cell$truth != "stretch") "variance")),
+      any(result$columns$by %in% c("correlation", if (cell$truth != "shift") "mean",
+                                   if (cell$truth != "stretch") "variance")),
       any(vapply(result$regions$rule, gap, 0) * towards(result$regions$group) <= 0),
       any(grepl("that .* lacks?\\.", capture.output(print(result)))),
       c(first$conf.low > truth | first$conf.high < truth, NA)[1],
-      if (cell$truth == "none" || cell$columns != 3) result$effect$conf.low > claim_distance(cell) else NA
+      if (cell$truth == "none" ||
+            cell$columns != 3) result$effect$conf.low > claim_distance(cell) else NA
     ), kinds)
   }
 }
@@ -108,9 +114,12 @@ claim_cells <- local({
     cells
   }
   grid <- function(...) expand.grid(..., stringsAsFactors = FALSE)
-  rows <- grid(law = names(claim_laws), ratio = c(1, 10), size = c(2, 6, 12, 30, 200, 5000), design = "independent")
+  rows <- grid(law = names(claim_laws), ratio = c(1, 10), size = c(2, 6, 12, 30, 200, 5000),
+               design = "independent")
   rows <- rows[(rows$size > 2 | rows$ratio > 1) & (rows$size < 5000 | rows$ratio == 1), ]
-  designs <- grid(size = c(12, 50), ratio = c(1, 1, 4), design = c("strata", "pairs", "subjects", "blocks", "weights", "adjusted", "three groups"))
+  designs <- grid(size = c(12, 50), ratio = c(1, 1, 4),
+                  design = c("strata", "pairs", "subjects", "blocks", "weights", "adjusted",
+                             "three groups"))
   designs$law <- rep_len(c(names(claim_laws), "normal"), nrow(designs))
   designs$ratio[designs$design == "pairs"] <- 1
   designs <- rotate(designs)

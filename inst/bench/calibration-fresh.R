@@ -144,7 +144,8 @@ wide_laws <- list(
 )
 
 late_laws <- list(
-  `1-D: heaping at whole numbers` = list(\(n) rgamma(n, 4), either(0.2, \(n) round(rgamma(n, 4)), \(n) rgamma(n, 4))),
+  `1-D: heaping at whole numbers` = list(\(n) rgamma(n, 4),
+                                         either(0.2, \(n) round(rgamma(n, 4)), \(n) rgamma(n, 4))),
   `1-D: a longer left tail` = list(rnorm, \(n) (3 - rgamma(n, 3)) / sqrt(3)),
   `2-D: a wave in the regression` = list(blob, \(n) {
     x <- rnorm(n)
@@ -152,9 +153,13 @@ late_laws <- list(
   }),
   `2-D: a second, inner ring` = list(arc, either(0.08, \(n) 0.6 * arc(n), arc)),
   `3-D: a flattened cloud` = list(normal(3), turned(beside_noise(normal(1, 0.7), 3), 3)),
-  `4: counts with a common factor` = list(\(n) matrix(rpois(4 * n, 3), n), \(n) matrix(rpois(4 * n, 3 * rgamma(n, 18, 18)), n)),
-  `6: lognormal, two columns shifted` = list(\(n) exp(blob(n, d = 6)), \(n) exp(moved(normal(6), c(0.28, 0.28, 0, 0, 0, 0))(n))),
-  `12: yes or no, one pair linked` = list(\(n) 1 * (blob(n, d = 12) > 0), \(n) 1 * (beside_noise(\(n) tilted(n, 0.6), 12)(n) > 0)),
+  `4: counts with a common factor` = list(\(n) matrix(rpois(4 * n, 3), n),
+                                          \(n) matrix(rpois(4 * n, 3 * rgamma(n, 18, 18)), n)),
+  `6: lognormal, two columns shifted` = list(\(n) exp(blob(n, d = 6)),
+                                             \(n) exp(moved(normal(6),
+                                                            c(0.28, 0.28, 0, 0, 0, 0))(n))),
+  `12: yes or no, one pair linked` = list(\(n) 1 * (blob(n, d = 12) > 0),
+                                          \(n) 1 * (beside_noise(\(n) tilted(n, 0.6), 12)(n) > 0)),
   `25: two subtypes` = list(normal(25), \(n) blob(n, d = 25) + 0.22 * sample(c(-1, 1), n, TRUE)),
   `100: a shift in three` = list(normal(100), moved(normal(100), c(rep(0.38, 3), numeric(97))))
 )

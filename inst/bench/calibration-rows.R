@@ -132,7 +132,8 @@ real_rows <- function(section, pairs) {
     }, tests, names(tests))
   }, pairs, names(pairs)), recursive = FALSE)
 }
-real_rows <- c(real_rows("real, tuning", tuning_pairs()), real_rows("real, further tuning", more_tuning_pairs()),
+real_rows <- c(real_rows("real, tuning", tuning_pairs()),
+               real_rows("real, further tuning", more_tuning_pairs()),
                real_rows("real, held out", held_out_pairs()))
 
 paper_pairs <- list(
@@ -257,5 +258,6 @@ coverage_rows <- c(effect_rows, list(
   band_row("AR(1), 0.9", series, smoothed_normal, 1000)
 ))
 
-rows <- c(false_alarm_rows, design_rows, group_rows, real_rows, power_rows, claim_rows, aspect_rows, where_rows,
+rows <- c(false_alarm_rows, design_rows, group_rows, real_rows, power_rows, claim_rows, aspect_rows,
+          where_rows,
           coverage_rows)

@@ -12,8 +12,8 @@ source("calibration-fresh.R")
 source("calibration-real.R")
 source("calibration-groups.R")
 
-# A row's `trial()` gives a p-value, or TRUE for the event that is counted, or NA if it had no answer.
-# It may give several, named for their tests, which then see the same samples.
+# A row's `trial()` gives a p-value, or TRUE for the event that is counted, or NA if it had no
+# answer. It may give several, named for their tests, which then see the same samples.
 new_row <- function(section, data, sizes, trials, trial, test = "pd_compare") {
   list(section = section, data = data, sizes = paste(sizes, collapse = " and "), test = test,
        trials = trials, trial = trial)
@@ -42,9 +42,12 @@ run_row <- function(row, most) {
     if (is.logical(outcome)) outcome else outcome <= 0.05
   }))
   if (!is.logical(outcomes)) stop(row_key(row), ": ", grep("Error", outcomes, value = TRUE)[1])
-  result <- data.frame(row[c("section", "data", "sizes")], test = c(colnames(outcomes), row$test)[seq_len(ncol(outcomes))],
-                       trials, answered = colSums(!is.na(outcomes)), count = colSums(outcomes, na.rm = TRUE))
-  message(row_key(row), "\t", paste(result$test, round(result$count / result$answered, 3), collapse = ", "))
+  result <- data.frame(row[c("section", "data", "sizes")],
+                       test = c(colnames(outcomes), row$test)[seq_len(ncol(outcomes))],
+                       trials, answered = colSums(!is.na(outcomes)),
+                       count = colSums(outcomes, na.rm = TRUE))
+  message(row_key(row), "\t", paste(result$test, round(result$count / result$answered, 3),
+                                    collapse = ", "))
   result
 }
 
@@ -54,7 +57,8 @@ keys <- vapply(rows, function(row) paste(row_key(row), row$test, sep = "; "), ""
 record <- function(result, path = "../extdata/calibration.csv") {
   old <- read.csv(path, colClasses = c(sizes = "character"))
   table <- rbind(old[!(row_key(old) == row_key(result)[1] & old$test %in% result$test), ], result)
-  write.csv(table[order(match(row_key(table), vapply(rows, row_key, "")), na.last = NA), ], path, row.names = FALSE)
+  write.csv(table[order(match(row_key(table), vapply(rows, row_key, "")), na.last = NA), ], path,
+            row.names = FALSE)
 }
 
 arguments <- commandArgs(trailingOnly = TRUE)

@@ -36,12 +36,11 @@ static void weigh_cells(pd_work *work, const pd_experiment *experiment, pd_round
   const size_t rows = experiment->pool.rows;
   round->mass =
       PD_NEW_ZERO(work, pd_lanes, (size_t)experiment->design.groups * experiment->pool.cells);
-  for (size_t layer = 0; layer < experiment->pool.layers; layer++)
-    for (size_t first = 0; first < rows; first += POLLED_ROWS) {
-      const size_t end = rows - first > POLLED_ROWS ? first + POLLED_ROWS : rows;
-      PD_DISPATCH(pd_add_masses)(round, layer, first, end);
-      pd_poll(work);
-    }
+  for (size_t first = 0; first < rows; first += POLLED_ROWS) {
+    const size_t end = rows - first > POLLED_ROWS ? first + POLLED_ROWS : rows;
+    PD_DISPATCH(pd_add_masses)(round, first, end);
+    pd_poll(work);
+  }
 }
 
 static void run_on_round(pd_work *work, const pd_experiment *experiment, size_t s,

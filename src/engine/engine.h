@@ -16,13 +16,11 @@
 #include "core/parallel.h"
 #include "engine/design.h"
 
-/* The pooled rows of all the groups. A cell is a set of rows that supports treat as one point. The
- * rows may be divided into cells in several ways at once, such as the bins of each column; each way
- * is a layer, with cells of its own. */
+/* The pooled rows of all the groups. A cell is a set of rows that supports treat as one point. */
 typedef struct {
-  size_t rows, cells, layers;
+  size_t rows, cells;
   const int *unit;      /* of each row */
-  const int *cell;      /* [layer][row] */
+  const int *cell;      /* of each row */
   const double *weight; /* of each row, or NULL */
 } pd_pool;
 
@@ -102,8 +100,7 @@ typedef struct {
 
 void pd_run_experiment(pd_work *work, const pd_experiment *experiment);
 
-/* Adds the weight of rows `first` to `end` - 1 to the masses of their cells in one layer. */
-PD_DECLARE_KERNEL(void, pd_add_masses,
-                  (const pd_round *round, size_t layer, size_t first, size_t end));
+/* Adds the weight of rows `first` to `end` - 1 to the masses of their cells. */
+PD_DECLARE_KERNEL(void, pd_add_masses, (const pd_round *round, size_t first, size_t end));
 
 #endif

@@ -49,10 +49,10 @@ PD_KERNEL(void, pd_deal)
  * to add each lane to its own group. */
 enum { MOST_MASKED_GROUPS = 8 };
 
-PD_KERNEL(void, pd_add_masses)(const pd_round *round, size_t layer, size_t first, size_t end) {
+PD_KERNEL(void, pd_add_masses)(const pd_round *round, size_t first, size_t end) {
   const pd_pool pool = *round->pool;
   const pd_pack pack = {.repeats = round->pack.repeats, .lot = round->pack.lot};
-  const int groups = round->design->groups, *const cell = pool.cell + layer * pool.rows;
+  const int groups = round->design->groups, *const cell = pool.cell;
   pd_lanes *const mass = round->mass;
   for (size_t row = first; row < end; row++) {
     const float weight = pool.weight ? (float)pool.weight[row] : 1;

@@ -27,8 +27,7 @@ static pd_pool read_pool(pd_work *work, SEXP design, size_t units, SEXP cells) {
   pool.weight = pd_optional_counted(pd_field(design, "weights"), pool.rows);
   if (!Rf_isNull(cell)) {
     pool.cells = (size_t)Rf_asInteger(pd_field(cells, "count"));
-    pool.layers = (size_t)Rf_ncols(cell);
-    pool.cell = pd_indices(work, cell, pool.rows * pool.layers, pool.cells);
+    pool.cell = pd_indices(work, cell, pool.rows, pool.cells);
   }
   return pool;
 }

@@ -71,13 +71,10 @@ static void contrast_groups(pd_work *work, const pd_statistic *statistic, const 
  */
 static double weigh_cells(pd_work *work, const pd_pool *pool, const double *factor, float *mass) {
   double *const sums = PD_NEW_ZERO(work, double, pool->cells), total = 0;
-  for (size_t layer = 0; layer < pool->layers; layer++) {
-    const int *const cell = pool->cell + layer * pool->rows;
-    for (size_t row = 0; row < pool->rows; row++)
-      sums[cell[row]] +=
-          (pool->weight ? pool->weight[row] : 1) * (factor ? factor[pool->unit[row]] : 1);
-    pd_poll(work);
-  }
+  for (size_t row = 0; row < pool->rows; row++)
+    sums[pool->cell[row]] +=
+        (pool->weight ? pool->weight[row] : 1) * (factor ? factor[pool->unit[row]] : 1);
+  pd_poll(work);
   for (size_t c = 0; c < pool->cells; c++) {
     mass[c] = (float)sums[c];
     total += sums[c];

@@ -29,19 +29,18 @@ typedef struct {
 } job;
 
 static void list_members(pd_work *work, const pd_pool *pool, job *self) {
-  const size_t count = pool->rows * pool->layers;
+  const size_t count = pool->rows;
   size_t *const next = PD_NEW_ZERO(work, size_t, pool->cells + 2);
   for (size_t i = 0; i < count; i++)
     next[pool->cell[i] + 2]++;
   for (size_t c = 0; c < pool->cells; c++)
     next[c + 2] += next[c + 1];
   self->members = PD_NEW(work, member, count);
-  for (size_t layer = 0; layer < pool->layers; layer++)
-    for (size_t row = 0; row < pool->rows; row++) {
-      pd_poll_at(work, row);
-      self->members[next[pool->cell[layer * pool->rows + row] + 1]++] =
-          (member){pool->unit[row], pool->weight ? pool->weight[row] : 1};
-    }
+  for (size_t row = 0; row < pool->rows; row++) {
+    pd_poll_at(work, row);
+    self->members[next[pool->cell[row] + 1]++] =
+        (member){pool->unit[row], pool->weight ? pool->weight[row] : 1};
+  }
   self->first_member = next;
 }
 
@@ -145,7 +144,7 @@ void pd_node_variances(pd_work *work, const pd_sparse *matrix, const pd_design *
     self.first_entry[node + 1] = self.first_entry[node] + (size_t)matrix->size[node];
   list_members(work, pool, &self);
   describe_strata(work, pool, &self);
-  const double covered = (double)self.first_entry[matrix->nodes] *
-                         (double)(pool->rows * pool->layers) / (double)pool->cells;
+  const double covered =
+      (double)self.first_entry[matrix->nodes] * (double)pool->rows / (double)pool->cells;
   pd_parallel_for(work, self.tasks, 3e-9 * covered, measure_nodes, &self);
 }
