@@ -4,7 +4,8 @@ template:
 reference:
   - title: Tests
     desc: Do they differ, how, and where?
-    contents: [pd_compare, print.pd_comparison, plot.pd_comparison, pd_group_test,
+    contents: [pd_compare, pd_designs, pd_comparison, print.pd_comparison, plot.pd_comparison,
+               pd_group_test,
                print.pd_group_test, plot.pd_group_test, kde_band, pd_signal, plot.pd_signal]
   - title: Densities and diagrams
     contents: [kde_grid, kde_diagram, grid_diagram, print.pd_diagram, plot.pd_diagram, plot.pd_grid,
