@@ -76,8 +76,7 @@ test_columns <- function(whether, spread, count) {
     }
   }
   found$p <- pmax(found$p, whether$p.value)
-  if (whether$p.value > listing_level) found[c("partner", "correlated")] <- list(rep(NA_integer_,
-                                                                                     count))
+  found$partner[found$p > listing_level] <- NA
   found
 }
 
@@ -91,8 +90,8 @@ column_differences <- function(cloud, design) {
   tail <- listing_level / design$groups / tabulate(wide$column)[wide$column]
   found <- lapply(if (design$groups == 2L) 1L else seq_len(design$groups), mean_difference,
                   values = values, units = units)
-  if (design$groups == 2L) found[[2L]] <- replace(found[[1L]], "estimate",
-                                                  list(-found[[1L]]$estimate))
+  reversed <- function(one) replace(one, "estimate", list(-one$estimate))
+  if (design$groups == 2L) found[[2L]] <- reversed(found[[1L]])
   # In the order of the user's groups, so that the first of them takes a tie.
   found <- found[order(design$level)]
   of_groups <- function(f, ...) matrix(vapply(found, f, tail, ...), length(tail))
@@ -102,7 +101,7 @@ column_differences <- function(cloud, design) {
   ranked <- order(wide$column, log_p[highest])
   node <- ranked[!duplicated(wide$column[ranked])]
   best <- highest[node, , drop = FALSE]
-  lower <- of_groups(function(one) difference_log_p(replace(one, "estimate", list(-one$estimate))))
+  lower <- of_groups(function(one) difference_log_p(reversed(one)))
   least <- -column_maxima(row_maxima(-cbind(log_p, lower)), wide$column, ncol(cloud$points))
   span <- column_spans(wide)[node]
   estimate <- estimates[best] * span
@@ -112,6 +111,6 @@ column_differences <- function(cloud, design) {
     ifelse(is_numeric_column(cloud), end, clamp(end, c(-1, 1)))
   })
   list(level = wide$level[node], group = best[, 2L], estimate = estimate, conf.low = ends[[1L]],
-       conf.high = ends[[2L]], p = exp(least) * min(2, design$groups - 1) * listing_level /
-         tail[node])
+       conf.high = ends[[2L]],
+       p = exp(least) * min(2, design$groups - 1) * listing_level / tail[node])
 }

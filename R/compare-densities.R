@@ -19,9 +19,11 @@ test_features <- function(pool, seen, overall, settings) {
   unit <- if (cloud$isotropic) c(1, 1) else 2^round(log2(column_spans(cloud)))
   cloud[c("points", "ranges")] <- lapply(cloud[c("points", "ranges")], over_columns, unit)
   if (!is.null(settings$bandwidth)) settings$bandwidth <- settings$bandwidth[seen$columns] / unit
-  found <- if (seen$continuous && is.null(pool$few_blocks)) find_features(cloud, pool$design,
-                                                                          settings) else
+  found <- if (seen$continuous && is.null(pool$few_blocks)) {
+    find_features(cloud, pool$design, settings)
+  } else {
     feature_table(list(), length(seen$columns))
+  }
   p <- rep(1, length(found$level))
   for (i in which(!found$matched & isTRUE(overall <= listing_level))) {
     squares <- rowSums(map_columns(cloud$points, found$at[i, ], found$bandwidth[i, ])^2)
@@ -56,9 +58,11 @@ group_diagrams <- function(groups, pool, columns, settings, call) {
     cloud_diagrams(pool_clouds(clouds), settings$plan)
   })
   about <- lapply(diagrams, attr, "estimate")
-  fits <- if (is.null(settings$bandwidth)) fit_peaks(cloud_columns(pool$cloud, columns),
-                                                     pool$design, settings) else
+  fits <- if (is.null(settings$bandwidth)) {
+    fit_peaks(cloud_columns(pool$cloud, columns), pool$design, settings)
+  } else {
     lapply(diagrams, fit_or_reason)
+  }
   list(diagrams = stats::setNames(diagrams, names(clouds)),
        fits = stats::setNames(fits, names(clouds)),
        estimate = replace(about[[1L]], "outside", sum(field_of(about, "outside"))))

@@ -83,6 +83,9 @@ match_rows <- function(groups, group, strata, unit, arranged, blocks, call) {
                  groups$labels)
 }
 
+# Whether the user gave strata or covariates, by the `about` of a pool.
+is_stratified <- function(about) isTRUE(about$strata > 0L) || length(about$adjust) > 0L
+
 count_units_once <- function(design) {
   if (has_units(design) || !is.null(design$weights)) {
     design$weights <- row_weights(design) / weights_by(design$unit, design$weights)[design$unit]

@@ -60,8 +60,10 @@ test_draws <- function(design, settings, reason = NULL) {
 explain_how <- function(pool, whether, settings) {
   seeded(derived_seeds(settings$seed, 1L), {
     aspects <- test_aspects(pool, whether$reason, settings)
-    list(effect = if (is.null(whether$reason)) estimate_effect(whether$space, whether$design),
-         aspects = aspects$table, columns = explain_columns(pool, whether, aspects$spread),
+    differ <- isTRUE(whether$p.value <= listing_level)
+    effect <- if (is.null(whether$reason)) estimate_effect(whether$space, whether$design, differ)
+    list(effect = effect, aspects = aspects$table,
+         columns = explain_columns(pool, whether, aspects$spread),
          pairs = compare_group_pairs(whether, settings))
   })
 }

@@ -38,15 +38,18 @@ loss_is_notable <- function(x) {
 
 loss_sentence <- function(x) {
   lost <- x$estimate$incomplete
-  losses <- sprintf("%s of %s in %s", with_commas(lost), count_of(lost + x$estimate$n, "row"),
-                    label_text(x$labels))
-  losses <- c(losses[order(-lost / (lost + x$estimate$n))[seq_len(sum(lost > 0L))]],
-              if (isTRUE(x$design$ungrouped > 0L)) paste(count_of(x$design$ungrouped, "row"),
-                                                         "with no group"))
-  causes <- if (length(x$design$missing)) paste(" in",
-                                                and_list(label_text(x$design$missing), most = 6L))
-  if (length(losses)) paste0("Left out for missing values", causes, ": ",
-                             and_list(losses, most = 6L), ".")
+  rows <- lost + x$estimate$n
+  losses <- sprintf("%s of %s in %s", with_commas(lost), count_of(rows, "row"),
+                    label_text(x$labels))[order(-lost / rows)[seq_len(sum(lost > 0L))]]
+  ungrouped <- x$design$ungrouped
+  if (isTRUE(ungrouped > 0L)) {
+    losses <- c(losses, paste(count_of(ungrouped, "row"), "with no group"))
+  }
+  causes <- and_list(label_text(x$design$missing), most = 6L)
+  if (length(losses)) {
+    paste0("Left out for missing values", if (length(causes)) " in ", causes, ": ",
+           and_list(losses, most = 6L), ".")
+  }
 }
 
 method_sentence <- function(x) {

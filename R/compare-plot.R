@@ -49,8 +49,8 @@ plot.pd_comparison <- function(x, type = c("densities", "diagrams", "null"), mai
   }
   old <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma", "mgp", "tcl", "cex.main"))
   on.exit(graphics::par(old))
-  if (type == "null") draw_nulls(x, colours, main) else draw_scene(comparison_scene(x), colours,
-                                                                   main, ...)
+  if (type == "null") draw_nulls(x, colours, main) else
+    draw_scene(comparison_scene(x), colours, main, ...)
   if (!is.null(main)) graphics::mtext(main, outer = TRUE, font = 2,
                                       line = graphics::par("oma")[3L] - 1.6)
   invisible(x)

@@ -85,8 +85,8 @@ comparison_markdown <- function(x, level) {
   }
   items <- function(lines) if (length(lines)) c(paste("-", lines), "")
   c("", text$heading, "", paste(c(paste0("**", text$verdict, "**"), text$lead), collapse = " "), "",
-    items(text$findings), if (length(text$regions)) c(text$regions[1L], "",
-                                                      items(text$regions[-1L])),
+    items(text$findings),
+    if (length(text$regions)) c(text$regions[1L], "", items(text$regions[-1L])),
     paste(text$notes, collapse = " "), "", "")
 }
 

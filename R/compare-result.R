@@ -4,11 +4,11 @@
 new_comparison <- function(groups, pool, whether, how, where, shown, settings) {
   first <- groups$clouds[[1L]]
   names <- names(groups$clouds)
-  estimate <- c(shown$estimate, list())
-  for (count in c("incomplete", "cropped")) estimate[[count]] <- field_of(unname(groups$clouds),
-                                                                          count, 0L)
-  estimate[c("n", "given")] <- list(field_of(unname(groups$clouds), "sizes", 0L),
-                                    !is.null(settings$bandwidth))
+  counts <- function(name) field_of(unname(groups$clouds), name, 0L)
+  estimate <- utils::modifyList(as.list(shown$estimate), list(
+    n = counts("sizes"), incomplete = counts("incomplete"), cropped = counts("cropped"),
+    given = !is.null(settings$bandwidth)
+  ))
   pairs <- how$pairs
   if (!is.null(pairs)) pairs[c("first", "second")] <- list(names[pairs$first], names[pairs$second])
   terms <- column_terms(first, groups$terms)
@@ -68,12 +68,10 @@ place_columns <- function(at, cloud, columns) {
 
 region_table <- function(regions, groups, cloud, pool, terms) {
   about <- pool$about
+  has_subjects <- !is.null(about$subjects)
   shares <- c("share", "share_rest",
-              if (about$strata > 0L || length(about$adjust) ||
-                    length(about$subjects)) c("adjusted", "adjusted_rest"),
-              if (length(about$subjects) && has_units(pool$design)) paste0("subject_",
-                                                                           c("low", "high",
-                                                                             "low_rest", "high_rest")))
+              if (is_stratified(about) || has_subjects) c("adjusted", "adjusted_rest"),
+              if (has_subjects && has_units(pool$design)) subject_ranges)
   at <- t(matrix(field_of(regions, "at", numeric(length(pool$columns))), length(pool$columns)))
   rules <- vapply(regions, function(region) {
     call_text(rule_call(widen_rule(region$rule, pool$columns), terms, cloud$categories))

@@ -49,11 +49,10 @@ comparison_scene <- function(x) {
 drawn_axes <- function(x) {
   conditions <- Filter(function(one) is.null(one$radius), unlist(x$scene$rules, recursive = FALSE))
   columns <- c(x$scene$leading, seq_along(x$categories))
-  axes <- unique(c(lapply(conditions, function(one) list(columns = as.integer(one$columns),
-                                                         weights = one$weights)),
-                   lapply(as.integer(stats::na.omit(columns)),
-                          function(j) list(columns = j, weights = 1))))
-  axes <- utils::head(axes, most_drawn[["panels"]])
+  axis <- function(columns, weights = 1) list(columns = as.integer(columns), weights = weights)
+  axes <- c(lapply(conditions, function(one) axis(one$columns, one$weights)),
+            lapply(stats::na.omit(columns), axis))
+  axes <- utils::head(unique(axes), most_drawn[["panels"]])
   first <- lapply(utils::head(axes, 2L), `[[`, "columns")
   if (identical(lengths(first), c(1L, 1L)) && first[[1L]] > first[[2L]] &&
         all(vapply(x$categories[unlist(first)], is.null, NA))) {
@@ -142,26 +141,33 @@ plane_panel <- function(x, axes) {
              turn = seq_along(rows) - length(rows))
   }))
   marks <- marked_features(x, axes)
-  rings <- marks[marks$kind == "ring" & !is.null(x$scene$bandwidths), ]
-  paths <- unlist(lapply(groups, function(g) {
-    own <- lapply(which(rings$group == g), function(i) ring_path(x, axes, rings[i, ], limits))
-    if (!NROW(rings) && !x$scene$map && nrow(x$points[[g]]) >= fine_rows[["least"]]) own <-
-      half_contour(drawn_density(x, axes, g, limits))
-    lapply(own, c, group = g)
-  }), recursive = FALSE)
   list(titles = field_of(axes, "title", ""), limits = limits, points = points[order(points$turn), ],
-       paths = stack_frames(Map(function(path, id) xy_frame(path$x, path$y, path$group, id = id),
-                                paths, seq_along(paths))),
-       marks = marks, regions = region_polygons(x, axes, limits),
+       paths = plane_paths(x, axes, marks, limits), marks = marks,
+       regions = region_polygons(x, axes, limits),
        outline = if (x$scene$map && !is.null(window) && window$type != "mask") window_edges(window))
+}
+
+plane_paths <- function(x, axes, marks, limits) {
+  rings <- which(marks$kind == "ring" & !is.null(x$scene$bandwidths))
+  paths <- if (length(rings) || x$scene$map) {
+    lapply(rings, function(i) c(ring_path(x, axes, marks[i, ], limits), group = marks$group[i]))
+  } else {
+    unlist(lapply(which(lengths(axes[[1L]]$values) >= fine_rows[["least"]]), function(g) {
+      lapply(half_contour(drawn_density(x, axes, g, limits)), c, group = g)
+    }), recursive = FALSE)
+  }
+  stack_frames(lapply(seq_along(paths), function(i) {
+    xy_frame(paths[[i]]$x, paths[[i]]$y, paths[[i]]$group, id = i)
+  }))
 }
 
 half_contour <- function(grid) {
   sorted <- sort(grid$values, decreasing = TRUE)
-  values <- grid$values / max(sorted[1L], .Machine$double.xmin)
   level <- sorted[which.max(cumsum(sorted) >= sum(sorted) / 2)] / sorted[1L]
-  if (isTRUE(level > 0)) grDevices::contourLines(grid$axes[[1L]], grid$axes[[2L]], values,
-                                                 levels = level)
+  if (isTRUE(level > 0)) {
+    axes <- grid$axes
+    grDevices::contourLines(axes[[1L]], axes[[2L]], grid$values / sorted[1L], levels = level)
+  }
 }
 
 # The cycle of the longest-lived loop that surrounds a ring's place.
@@ -170,14 +176,11 @@ ring_path <- function(x, axes, mark, limits) {
   grid <- drawn_density(x, axes, mark$group, limits, bandwidth)
   diagram <- grid_diagram(grid)
   cycles <- pd_cycles(grid, utils::head(diagram[diagram$dimension == 1L, ], most_drawn[["groups"]]))
+  piece <- paste(cycles$pair, cycles$piece)
+  paths <- split(data.frame(x = cycles$x, y = cycles$y), factor(piece, unique(piece)))
   Find(function(path) {
-    turns <- diff(atan2(path$y - mark$y, path$x - mark$x))
-    sum(abs(turns) > pi) %% 2L == 1L
-  }, lapply(split(seq_len(nrow(cycles)),
-                  pair_codes(c(cycles$pair, 1L), c(cycles$piece, 1L))[seq_len(nrow(cycles))]),
-            function(rows) {
-    list(x = cycles$x[rows], y = cycles$y[rows])
-  }))
+    sum(abs(diff(atan2(path$y - mark$y, path$x - mark$x))) > pi) %% 2L == 1L
+  }, paths)
 }
 
 curve_panel <- function(axis, x) {
@@ -210,8 +213,9 @@ bar_panel <- function(axis, x) {
   limits <- cbind(c(0.5, length(values) + 0.5), c(0, 1.05 * max(bars$y)))
   list(titles = c(axis$title, "Share of the group"), limits = limits, bars = bars,
        ticks = label_text(decode_category(values, axis$category)),
-       regions = region_polygons(x, list(axis), limits, function(bounds) floor(bounds) - ends[1L] +
-                                   1.5))
+       regions = region_polygons(x, list(axis), limits, function(bounds) {
+         floor(bounds) - ends[1L] + 1.5
+       }))
 }
 
 relative_axes <- paste(c("Death", "Birth"), "(highest peak = 1)")

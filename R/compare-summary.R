@@ -25,8 +25,7 @@ group_moments <- function(x, group, columns, points = x$points[[group]][, column
   squares <- column_means(values^2, weights)
   list(mean = cloud$ranges[1L, ] + mean * column_spans(cloud),
        sd = sqrt(squares / (1 - sum(weights^2) / sum(weights)^2)) * column_spans(cloud),
-       correlation = if (ncol(values) == 2L) column_means(cbind(values[, 1L] * values[, 2L]),
-                                                          weights) / sqrt(prod(squares)))
+       correlation = if (ncol(values) == 2L) scatter(values, weights)[2L] / sqrt(prod(squares)))
 }
 
 # A row for each group and column, or each level of a factor, whose mean is its share.
@@ -43,8 +42,8 @@ group_figures <- function(x) {
     moments <- group_moments(x, g, points = points)
     data.frame(column = data_names(x)[column], level = level, group = names(x$points)[g],
                n = nrow(points),
-               mean = moments$mean, sd = replace(moments$sd, !is.na(level) | nrow(points) == 1L,
-                                                 NA))
+               mean = moments$mean,
+               sd = replace(moments$sd, !is.na(level) | nrow(points) == 1L, NA))
   })
   `row.names<-`(do.call(rbind, rows)[order(rep(seq_along(column), length(rows))), ], NULL)
 }
@@ -52,14 +51,16 @@ group_figures <- function(x) {
 # Data frames of text, named by their titles.
 summary_tables <- function(x) {
   tables <- x[intersect(names(summary_titles), names(x))]
-  tables$aspects <- if (!all(is.na(x$aspects$effect))) cbind(x$aspects[1:2], unit = effect_units,
-                                                             x$aspects[-(1:2)])
+  tables$aspects <- if (!all(is.na(x$aspects$effect))) {
+    cbind(x$aspects[1:2], unit = effect_units, x$aspects[-(1:2)])
+  }
   tables$statistics <- statistics_text(strongest_statistics(x$statistics))
   tables$columns <- utils::head(tables$columns, most_summary_columns)
   shown <- utils::head(unique(c(tables$columns$column, tables$groups$column)), most_summary_columns)
   tables$groups <- tables$groups[tables$groups$column %in% shown, ]
-  if (!is.null(tables$regions$rule)) tables$regions <-
-    tables$regions[!startsWith(names(tables$regions), "at_")]
+  if (!is.null(tables$regions$rule)) {
+    tables$regions <- tables$regions[!startsWith(names(tables$regions), "at_")]
+  }
   stats::setNames(lapply(tables, table_text), summary_titles[names(tables)])
 }
 
@@ -85,11 +86,11 @@ strongest_statistics <- function(rows) {
 }
 
 statistics_text <- function(rows) {
+  range <- paste(short_numbers(rows$null.low), "to", short_numbers(rows$null.high))
   data.frame(
     statistic = format(statistic_labels(rows)),
     value = ifelse(is.na(rows$value), "no fit", short_numbers(rows$value)),
-    `null range (90%)` = ifelse(is.na(rows$null.low), "", paste(short_numbers(rows$null.low), "to",
-                                                                short_numbers(rows$null.high))),
+    `null range (90%)` = replace(range, is.na(rows$null.low), ""),
     p.value = rows$p.value, p.adjusted = rows$p.adjusted, check.names = FALSE
   )
 }

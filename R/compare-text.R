@@ -50,10 +50,10 @@ comparison_heading <- function(x) {
 comparison_verdict <- function(x, level) {
   independent <- x$p.independent
   if (is.na(x$p.value)) {
-    return(paste(c("No test is possible.", x$reason,
-                   if (isTRUE(independent >= 0)) sprintf("That gives %s.",
-                                                         level_p_text(independent, level))),
-                 collapse = " "))
+    other <- if (isTRUE(independent >= 0)) {
+      sprintf("That gives %s.", level_p_text(independent, level))
+    }
+    return(paste(c("No test is possible.", x$reason, other), collapse = " "))
   }
   p <- level_p_text(x$p.value, level)
   aspects <- x$aspects$aspect[which(x$aspects$p.value <= level)]
@@ -146,16 +146,13 @@ mean_sentences <- function(x, rows, relation) {
     what <- if (is_share) sprintf("share with %s = %s", label_text(row$column),
                                   label_text(row$level)) else
       paste("mean of", column_text(x, row$column))
-    paste0("The ", if (is_adjusted(x)) "adjusted ", what, " ",
+    paste0("The ", if (is_stratified(x$design)) "adjusted ", what, " ",
            sprintf(relation, group_label(x, row$group), rest_label(x, row$group)), " ", numbers[1L],
            if (is_share) " percentage points",
            if (!is.na(row$conf.low)) sprintf(" (95%% interval %s to %s)", numbers[2L], numbers[3L]),
            ".")
   }, "")
 }
-
-is_adjusted <- function(x) isTRUE(x$design$strata > 0L) || length(x$design$adjust) > 0L ||
-  length(x$design$subjects) > 0L
 
 # With no evidence of a difference, the intervals show how large one could still be.
 equivalence_sentences <- function(x) {
@@ -169,16 +166,16 @@ equivalence_sentences <- function(x) {
   }
 }
 
-data_names <- function(x) axis_names(list(points = x$points[[1L]],
-                                          names = colnames(x$points[[1L]])))
+data_names <- function(x) {
+  axis_names(list(points = x$points[[1L]], names = colnames(x$points[[1L]])))
+}
 
 # A group's own figure against the other's, or against the range of the others'. NULL unless it lies
 # furthest out, on the side that `sign` gives if there is one.
 contrast_text <- function(x, figures, group, sign = NULL) {
   others <- range(figures[-group])
   side <- (figures[group] > others[2L]) - (figures[group] < others[1L])
-  furthest <- length(figures) == 2L || identical(which.max(abs(figures - mean(figures))),
-                                                 as.integer(group))
+  furthest <- length(figures) == 2L || which.max(abs(figures - mean(figures)))[1L] == group
   if (isTRUE(furthest && side != 0 && side == c(sign, side)[1L])) {
     digits <- clamp(ceiling(log10(max(abs(figures)) / min(abs(figures[group] - others)))) + 1,
                     c(2, 12))
@@ -233,8 +230,8 @@ place_text <- function(x, table) {
     spread <- c(stats::IQR(points[, j]), diff(range(points[, j])), 1)
     rounded <- round(at[, j], ceiling(-log10(spread[spread > 0][1L] / 15)))
     text <- vapply(rounded, format, "", digits = 15, scientific = 6)
-    if (ncol(at) == 1L && is.null(colnames(points))) text else paste(label_text(data_names(x)[j]),
-                                                                     "=", text)
+    if (ncol(at) == 1L && is.null(colnames(points))) text else
+      paste(label_text(data_names(x)[j]), "=", text)
   })
   do.call(paste, c(parts, sep = if (decimal_comma()) "; " else ", "))
 }
@@ -271,13 +268,14 @@ region_sentences <- function(x, level) {
   lines <- sprintf("%s: %s of %s, %s of %s", as_text(shown$rule), shares[[1L]],
                    group_label(x, shown$group),
                    shares[[2L]], rest_label(x, shown$group))
-  if (x$design$strata > 0L || length(x$design$adjust)) {
+  if (is_stratified(x$design)) {
     adjusted <- both(shown$adjusted, shown$adjusted_rest)
     lines <- sprintf("%s (adjusted, %s and %s)", lines, adjusted[[1L]], adjusted[[2L]])
   }
   if (!is.null(shown$subject_low)) {
-    ends <- function(low, high) ifelse(low == high, percent(low),
-                                       paste(percent(low), "to", percent(high)))
+    ends <- function(low, high) {
+      ifelse(low == high, percent(low), paste(percent(low), "to", percent(high)))
+    }
     lines <- sprintf("%s (by subject, %s and %s)", lines,
                      ends(shown$subject_low, shown$subject_high),
                      ends(shown$subject_low_rest, shown$subject_high_rest))

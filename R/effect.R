@@ -8,7 +8,9 @@
 no_effect <- list(estimate = NA_real_, conf.low = NA_real_, conf.high = NA_real_)
 
 # A list with the `estimate` and its interval. Three groups or more get the mean over the groups.
-estimate_effect <- function(space, design) {
+# The folds can all agree on one chance difference, so the bound is above 0 only if a test has found
+# that the groups `differ`.
+estimate_effect <- function(space, design, differ = TRUE) {
   if (min(tabulate(design$group)) < units_per_feature) {
     return(no_effect)
   }
@@ -27,10 +29,10 @@ estimate_effect <- function(space, design) {
     inside <- within_strata(Reduce(`+`, sets) / length(sets), design)
     total <- sum(excess * member)
     slope <- sum(excess * inside) / total
+    parts <- weights_by(design$unit, excess / total)
     list(slope = slope, influence = sums_by(excess * (inside - slope * member) / total, cluster),
-         # The variance that one unit on the wrong side would add, which keeps a bound below 1.
-         floor = sum(weights_by(design$unit, excess / total)^4) /
-           sum(weights_by(design$unit, excess / total)^2))
+         # About the variance that one unit on the wrong side would add.
+         floor = sum(parts^4) / sum(parts^2))
   })
   estimate <- clamp(mean(field_of(parts, "slope")), 0:1)
   influence <- Reduce(`+`, lapply(parts, `[[`, "influence")) / length(parts)
@@ -38,7 +40,7 @@ estimate_effect <- function(space, design) {
   # are alike.
   variance <- sum(influence^2) * (2 - estimate) + mean(field_of(parts, "floor"))
   margin <- stats::qt(1 - listing_level, min(tabulate(design$group)) - 1) * sqrt(variance)
-  list(estimate = estimate, conf.low = max(0, estimate - margin), conf.high = 1)
+  list(estimate = estimate, conf.low = differ * max(0, estimate - margin), conf.high = 1)
 }
 
 # Standardised features for linear classifiers: of means, of the overall scale, and of variances and

@@ -48,7 +48,8 @@ compare_group_pairs <- function(whether, settings) {
   if (!is.null(pairs)) {
     found <- unname(mget(paste0(pairs$first, ", ", pairs$second), effects,
                          ifnotfound = list(no_effect)))
-    pairs[c("effect", "conf.low")] <- list(field_of(found, "estimate"), field_of(found, "conf.low"))
+    pairs$effect <- field_of(found, "estimate")
+    pairs$conf.low <- field_of(found, "conf.low") * (pairs$p.adjusted <= listing_level)
   }
   pairs
 }

@@ -68,8 +68,9 @@ best_box <- function(axes, masses, cost, either) {
   a <- axes[[1L]]
   b <- axes[[2L]]
   binned <- sums_by(masses, a$bin + a$bins * (b$bin - 1L), NULL, a$bins * b$bins)
-  sums <- lapply(1:3, function(k) interval_sums(t(interval_sums(matrix(binned[, k], a$bins), a)),
-                                                b))
+  sums <- lapply(1:3, function(k) {
+    interval_sums(t(interval_sums(matrix(binned[, k], a$bins), a)), b)
+  })
   found <- best_candidate(sums, colSums(masses), cost + outer(b$cost, a$cost, `+`),
                           outer(b$bounds, a$bounds, `+`), either)
   at <- arrayInd(found$at, dim(sums[[1L]]))
@@ -113,8 +114,8 @@ best_disc <- function(cloud, masses, either) {
   radii <- unique(signif(extent * 2^-seq(1, 6, 0.5), 1))
   cells <- find_cells(cloud$points)
   masses <- sums_by(masses, cells$cell)
-  squares <- outer(centres[, 1L], cells$centres[, 1L], `-`)^2 + outer(centres[, 2L],
-                                                                      cells$centres[, 2L], `-`)^2
+  offsets <- function(j) outer(centres[, j], cells$centres[, j], `-`)
+  squares <- offsets(1L)^2 + offsets(2L)^2
   sums <- do.call(rbind, lapply(radii, function(radius) (squares <= radius^2) %*% masses))
   found <- best_candidate(table_columns(sums), colSums(masses),
                           log(nrow(sums) / rule_priors[["other"]]), 1, either)
@@ -123,30 +124,37 @@ best_disc <- function(cloud, masses, either) {
                                  radius = as_printed(radii[at[2L]])))))
 }
 
-# Fisher's discriminant on two and on three numeric columns, chosen by forward selection. Its
-# weights have two digits, and the cost counts about a thousand choices for each.
+# Fisher's discriminant on two and on three numeric columns. Its weights have two digits, and the
+# cost counts a thousand choices for each.
 best_combinations <- function(cloud, masses, either) {
   numeric <- which(is_numeric_column(cloud))
   x <- centre_columns(unit_range(cloud)[, numeric, drop = FALSE])
-  left <- standardise(x)
+  chosen <- forward_selection(x, masses[, 1L])
+  Filter(length, lapply(seq_along(chosen)[-1L], function(size) {
+    own <- chosen[seq_len(size)]
+    slopes <- qr.coef(qr(x[, own]), masses[, 1L]) / column_spans(cloud)[numeric[own]]
+    axis <- list(columns = numeric[own], weights = as_printed(signif(slopes / slopes[1L], 2)))
+    values <- if (all(is.finite(axis$weights))) axis_values(cloud$points, axis) else NA
+    if (all(is.finite(values)) && max(values) > min(values)) {
+      cost <- lchoose(length(numeric), size) + (size - 1) * log(1000) - log(rule_priors[["other"]])
+      axis <- new_axis(values, axis$columns, axis$weights)
+      if (axis$bins > 1L) best_interval(axis, masses, cost, either, combination_bounds - 1)
+    }
+  }))
+}
+
+# Up to three columns of `x`, each of which most improves the least-squares fit to `y`.
+forward_selection <- function(x, y) {
   chosen <- integer()
-  found <- list()
-  for (size in seq_len(min(length(numeric), max_grid_columns))) {
-    remaining <- colSums(left^2)
-    gains <- c(crossprod(left, masses[, 1L]))^2 / remaining
-    gains[!(remaining > sqrt(least_variance_share) * nrow(x))] <- NA
-    if (!any(gains > 0, na.rm = TRUE)) break
+  x <- standardise(x)
+  while (length(chosen) < max_grid_columns) {
+    squares <- colSums(x^2)
+    gains <- c(crossprod(x, y))^2 / squares
+    gains[!(squares > sqrt(least_variance_share) * nrow(x))] <- 0
+    if (!any(gains > 0)) break
     j <- which.max(gains)
     chosen <- c(chosen, j)
-    left <- left - tcrossprod(left[, j], crossprod(left, left[, j]) / remaining[j])
-    slopes <- qr.coef(qr(x[, chosen]), masses[, 1L]) / column_spans(cloud)[numeric[chosen]]
-    axis <- list(columns = numeric[chosen], weights = as_printed(signif(slopes / slopes[1L], 2)))
-    values <- if (size > 1L && all(is.finite(axis$weights))) axis_values(cloud$points, axis)
-    if (length(values) && all(is.finite(values)) && stats::sd(values) > 0) {
-      cost <- lchoose(length(numeric), size) + (size - 1) * log(1000) - log(rule_priors[["other"]])
-      found <- c(found, list(best_interval(new_axis(values, axis$columns, axis$weights), masses,
-                                           cost, either, combination_bounds - 1)))
-    }
+    x <- x - tcrossprod(x[, j], crossprod(x, x[, j]) / squares[j])
   }
-  found
+  chosen
 }

@@ -63,8 +63,9 @@ meets_rule <- function(points, rule) {
 
 # The values along the axis of a condition that is not a disc.
 axis_values <- function(points, axis) {
-  evaluate_on(points, axis$columns, function(terms) combination_call(terms[axis$columns],
-                                                                     axis$weights))
+  evaluate_on(points, axis$columns, function(terms) {
+    combination_call(terms[axis$columns], axis$weights)
+  })
 }
 
 call_text <- function(call) deparse1(call, collapse = "", backtick = TRUE)

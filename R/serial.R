@@ -41,8 +41,8 @@ diagnose_view <- function(points, declared, level) {
     if (is_repeated(points) || is_sorted(points, ranks, roles, level)) {
       return(list(serial = FALSE, memory = 0, sorted = TRUE))
     }
-    if (any(roles == "clock")) found <- find_dependence(ranks[, roles == "free", drop = FALSE],
-                                                        level)
+    free <- roles == "free"
+    if (!all(free)) found <- find_dependence(ranks[, free, drop = FALSE], level)
   }
   c(found, sorted = FALSE)
 }

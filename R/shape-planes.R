@@ -6,8 +6,9 @@ shape_planes <- function(parts) {
   parts <- lapply(parts, function(x) centre_columns(winsorise(x, NULL)))
   pooled <- do.call(rbind, parts)
   axes <- whitening(scatter(pooled))
-  plane_of <- function(white) if (ncol(white) > 2L) hollowest_plane(white) else
-    diag(1, ncol(white), 2L)
+  plane_of <- function(white) {
+    if (ncol(white) > 2L) hollowest_plane(white) else diag(1, ncol(white), 2L)
+  }
   shared <- axes %*% plane_of(spaced_rows(pooled %*% axes, judging_rows))
   list(lapply(parts, `%*%`, shared), lapply(lapply(parts, whiten), function(x) x %*% plane_of(x)))
 }

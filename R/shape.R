@@ -77,8 +77,9 @@ winsorise <- function(points, weights) {
   moved
 }
 
-winsorising_radius <- function(rank) sqrt(stats::qchisq(stats::pchisq(winsorising_limit^2, 1),
-                                                        rank))
+winsorising_radius <- function(rank) {
+  sqrt(stats::qchisq(stats::pchisq(winsorising_limit^2, 1), rank))
+}
 
 # A group's whitened `points`, the same `winsorised`, and the `map` to them.
 white_shape <- function(points, weights) {

@@ -57,10 +57,10 @@ levene_test <- function(sizes, factors, pairs, design, draws) {
   results <- test_contrasts(supports, units, cells, draws)
   statistics <- Map(function(result, name) if (name == "all") result$sum else result$max, results,
                     names(results))
-  c(list(p.value = joint_p_value(do.call(cbind, statistics))),
-    Map(function(support, result) list(z = contrast_scores(support, units, cells),
-                                       null = result$max),
-        supports[names(values)], results[names(values)]))
+  nodes <- lapply(stats::setNames(nm = names(values)), function(kind) {
+    list(z = contrast_scores(supports[[kind]], units, cells), null = results[[kind]]$max)
+  })
+  c(list(p.value = joint_p_value(do.call(cbind, statistics))), nodes)
 }
 
 # For each node of one `kind`, the `group` that stands out most in both `tests`, the smaller of its

@@ -58,9 +58,8 @@ slice_statistic <- function(space, design, draws) {
   support <- sparse_support(list(size = rep(size, columns), cell = cell,
                                  weight = rep(1, length(cell))))
   support <- with_scales(support, design, cells)
-  list(slice = list(values = c(test_contrasts(list(slice = support), design, cells,
-                                              draws)$slice$max),
-                    z = contrast_scores(support, design, cells),
+  found <- test_contrasts(list(slice = support), design, cells, draws)$slice
+  list(slice = list(values = c(found$max), z = contrast_scores(support, design, cells),
                     column = rep(space$column, each = nrow(slices))))
 }
 
@@ -104,9 +103,8 @@ crowding_support <- function(space) {
   radii <- do.call(cbind, lapply(space$neighbourhoods[order(neighbourhood_spans)], `[[`, "radius"))
   room <- log(radii + 1e-3 * sqrt(2 * ncol(space$white) * mean(space$white^2)) +
                 .Machine$double.xmin)
-  against <- function(lag) room[, -seq_len(lag), drop = FALSE] - room[, seq_len(ncol(room) - lag),
-                                                                      drop = FALSE]
-  dense_support(centre_columns(cbind(room, against(1L), against(2L))))
+  steps <- function(lag) t(diff(t(room), lag))
+  dense_support(centre_columns(cbind(room, steps(1L), steps(2L))))
 }
 
 # The bottleneck distance between the groups' diagrams of rings, in the plane of the first two

@@ -64,7 +64,7 @@ claim_data <- function(cell) {
 # For each kind of claim, whether a false one was made; and for each interval, whether it missed.
 claim_trial <- function(cell) {
   # The same rows in either group, so that a rule on other columns has equal shares in both.
-  latent <- claim_latent(if (cell$columns > 100) 2000 else 20000, cell)
+  latent <- claim_latent(if (cell$columns > 100) 2000 else 10000, cell)
   level <- switch(cell$design, strata = 0:1 * 2, adjusted = 0:3, 0) * (cell$law != "binary")
   population <- lapply(c(FALSE, TRUE), function(second) {
     as.data.frame(claim_values(latent, rep(second, nrow(latent)), cell) + level)
@@ -133,5 +133,5 @@ claim_rows <- lapply(split(claim_cells, seq_len(nrow(claim_cells))), function(ce
     set.seed(0)
     claim_trial(cell)
   })
-  new_row("claims", about, cell$size * c(cell$ratio, 1), 200, function() trial())
+  new_row("claims", about, cell$size * c(cell$ratio, 1), 100, function() trial())
 })

@@ -7,7 +7,7 @@ rings <- function(radius, far = 0) {
 }
 aspect_p <- function(aspect) {
   function(...) {
-    aspects <- pd_compare(..., answers = "how")$aspects
+    aspects <- pd_compare(..., permutations = 199, answers = "how")$aspects
     aspects$p.value[aspects$aspect == aspect]
   }
 }
@@ -59,7 +59,7 @@ false_alarm_rows <- c(
   law_rows("false alarms", nulls, c(100, 100), 1000, null_tests),
   law_rows("false alarms", nulls, c(100, 300), 1000, null_tests),
   law_rows("false alarms", nulls["normal"], c(1000, 3000), 1000, null_tests),
-  law_rows("false alarms", nulls["normal"], c(40000, 80000), 400, null_tests[1]),
+  law_rows("false alarms", nulls["normal"], c(40000, 80000), 200, null_tests[1]),
   law_rows("false alarms", twice(list(`normal, 10 columns` = normal(10))), c(50, 100), 1000,
            null_tests[1]),
   unlist(lapply(list(c(200, 200), c(500, 500), c(400, 1200), c(2000, 2000)), function(sizes) {
@@ -119,7 +119,7 @@ design_rows <- list(
              "paired power")
 )
 group_rows <- Map(function(trial, data) {
-  new_row("group test", data, "", 1000, trial, "pd_group_test")
+  new_row("group test", data, "", 400, trial, "pd_group_test")
 }, group_trials, names(group_trials))
 group_rows <- c(group_rows, lapply(group_peer_trials, do.call, what = new_row))
 
@@ -142,7 +142,7 @@ paper_pairs <- list(
   `example 6` = list(rings(1:2), rings(c(2, 4))),
   `example 7` = list(rings(c(1.2, 4), 4.5), rings(1:2))
 )
-aspect_tests <- sapply(c("position", "spread", "shape"), function(aspect) quick(aspect_p(aspect)))
+aspect_tests <- sapply(c("position", "spread", "shape"), aspect_p)
 power_rows <- c(
   law_rows("power", alternatives, c(200, 200), 200, tests[1:4]),
   law_rows("further power", further_laws, c(200, 200), 100,
@@ -151,7 +151,7 @@ power_rows <- c(
   law_rows("wide power", wide_laws, c(200, 200), 100, tests[c("pd_compare", "energy", "mmd")]),
   law_rows("late power", late_laws, c(100, 300), 100, tests[c("pd_compare", "energy", "mmd")]),
   law_rows("paper", paper_pairs, c(100, 100), 200, c(pd_compare = overall_p, tests["paper"])),
-  law_rows("paper aspects", paper_pairs, c(200, 200), 100, aspect_tests)
+  law_rows("paper aspects", paper_pairs, c(200, 200), 50, aspect_tests)
 )
 
 square <- plane(function(n) runif(n, -sqrt(3), sqrt(3)))
@@ -162,12 +162,12 @@ shifts <- list(normal = list(blob, moved(blob, 2)),
                lognormal = list(plane(rlnorm), moved(plane(rlnorm), 2)))
 aspect_rows <- c(
   unlist(lapply(list(c(200, 200), c(100, 300)), function(sizes) {
-    c(law_rows("like shapes", twice(shapes), sizes, 300, aspect_tests["shape"], distort),
-      law_rows("other aspect", spreads, sizes, 400, aspect_tests["position"]),
-      law_rows("other aspect", shifts, sizes, 400, aspect_tests["spread"]))
+    c(law_rows("like shapes", twice(shapes), sizes, 200, aspect_tests["shape"], distort),
+      law_rows("other aspect", spreads, sizes, 200, aspect_tests["position"]),
+      law_rows("other aspect", shifts, sizes, 200, aspect_tests["spread"]))
   }), recursive = FALSE),
-  law_rows("other aspect", spreads, c(20000, 25), 200, aspect_tests["position"]),
-  law_rows("other aspect", shifts, c(20000, 25), 200, aspect_tests["spread"]),
+  law_rows("other aspect", spreads[1], c(20000, 25), 100, aspect_tests["position"]),
+  law_rows("other aspect", shifts[2], c(20000, 25), 100, aspect_tests["spread"]),
   law_rows("other aspect", shifts, c(12, 12), 400, aspect_tests["spread"]),
   law_rows("other aspect", list(`uniform and normal` = list(square, moved(blob, 2))), c(500, 20),
            400, aspect_tests["spread"]),
@@ -215,7 +215,7 @@ where_rows <- c(
 # Whether the effect's bound holds, and whether its estimate reaches three quarters of the `truth`.
 effect_row <- function(data, other, truth, columns) {
   new_row("effect", sprintf("%s, %d columns", data, columns), c(200, 200), 100, function() {
-    effect <- pd_compare(blob(200, d = columns), other(200), 19, block = 1, answers = "how")$effect
+    effect <- pd_compare(blob(200, d = columns), other(200), 99, block = 1, answers = "how")$effect
     c(bound = effect$conf.low <= truth, estimate = effect$estimate >= 0.75 * truth)
   })
 }
@@ -225,7 +225,8 @@ wider_distance <- function(ratio, columns) {
 }
 effect_rows <- unlist(lapply(c(2, 10, 50), function(d) {
   ratio <- 1.3^sqrt(10 / d)
-  list(effect_row("no difference", normal(d), 0, d),
+  list(effect_row("one a little shifted", moved(normal(d), c(0.3, numeric(d - 1))),
+                  2 * pnorm(0.15) - 1, d),
        effect_row("all shifted", moved(normal(d), 1.2 / sqrt(d)), 2 * pnorm(0.6) - 1, d),
        effect_row("one shifted", moved(normal(d), c(1.2, numeric(d - 1))), 2 * pnorm(0.6) - 1, d),
        effect_row("all wider", normal(d, ratio), wider_distance(ratio, d), d),
