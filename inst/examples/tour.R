@@ -1,28 +1,28 @@
-# A tour on real data, the earthquakes near Fiji: first the comparison, then the parts behind it.
+# A tour on real data, the earthquakes near Fiji: first their diagrams, then a comparison of groups.
 library(pdcompare)
 heading <- function(text) cat("\n== ", text, " ==\n\n", sep = "")
 
-places <- quakes[c("long", "lat")]
-halves <- list(first = places[1:500, ], second = places[501:1000, ])
-zones <- split(places, ifelse(quakes$depth < 300, "shallow", "deep"))
+quakes$zone <- ifelse(quakes$depth < 300, "shallow", "deep")
+zones <- split(quakes[c("long", "lat")], quakes$zone)
 
-heading("Do shallow and deep earthquakes differ, how, and where?")
-print(pd_compare(zones, seed = 1))
-
-heading("The same question for two halves of the catalogue")
-print(pd_compare(halves, seed = 1))
-
-heading("The halves' persistence diagrams, at a bandwidth of half a degree")
-diagrams <- kde_diagram(halves, bandwidth = 0.5)
-print(diagrams$first, n = 3)
-print(diagrams$second, n = 3)
+heading("The persistence diagrams of deep and shallow earthquakes, at a bandwidth of half a degree")
+diagrams <- kde_diagram(zones, bandwidth = 0.5)
+print(diagrams$deep, n = 3)
+print(diagrams$shallow, n = 3)
 
 heading("The distances between their peaks")
-print(c(bottleneck = pd_distance(diagrams$first, diagrams$second, "bottleneck"),
-        wasserstein = pd_distance(diagrams$first, diagrams$second)))
+print(c(bottleneck = pd_distance(diagrams$deep, diagrams$shallow, "bottleneck"),
+        wasserstein = pd_distance(diagrams$deep, diagrams$shallow, "wasserstein")))
 
-heading("The model for replicating statistical topology (RST), fitted to the first")
-print(rst_fit(diagrams$first))
+heading("The model for replicating statistical topology (RST), fitted to the shallow ones")
+print(rst_fit(diagrams$shallow))
 
 heading("One row of the paper's table")
 print(simulate_table(example = 2, n = 1000, seed = 1))
+
+heading("Do shallow and deep earthquakes differ, how, and where?")
+print(pd_compare(cbind(long, lat) ~ zone, quakes, seed = 1))
+
+heading("The same question for the odd and the even rows of the catalogue")
+quakes$row <- c("odd rows", "even rows")
+print(pd_compare(cbind(long, lat) ~ row, quakes, seed = 1))
