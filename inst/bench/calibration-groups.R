@@ -82,22 +82,24 @@ peer_laws <- local({
 peer_tests <- list(
   pd_group_test = function(distances, group) pd_group_test(distances, group)$p.value,
   energy = function(distances, group) {
-    energy::eqdist.etest(distances, tabulate(group), distance = TRUE, R = 999)$p.value
+    energy::eqdist.etest(distances, tabulate(group), distance = TRUE, R = 199)$p.value
   },
-  adonis2 = function(distances, group) vegan::adonis2(distances ~ factor(group))$`Pr(>F)`[1]
+  adonis2 = function(distances, group) {
+    vegan::adonis2(distances ~ factor(group), permutations = 199)$`Pr(>F)`[1]
+  }
 )
 
-# The arguments of new_row() for each law, test, and pair of sizes at 1:1, 1:3 and 1:9 both ways.
+# The arguments of new_row() for each law, at sizes of 1:1, and of 1:3 and 1:9 both ways.
 group_peer_trials <- local({
   sizes <- list(c(30, 30), c(20, 60), c(60, 20), c(10, 90), c(90, 10))
-  cases <- expand.grid(test = names(peer_tests), sizes = sizes, law = names(peer_laws),
-                       stringsAsFactors = FALSE)
-  unname(Map(function(test, sizes, law) {
-    list(section = "group test power", data = law, sizes = sizes, trials = 200, test = test,
+  cases <- expand.grid(sizes = sizes, law = names(peer_laws), stringsAsFactors = FALSE)
+  unname(Map(function(sizes, law) {
+    list(section = "group test power", data = law, sizes = sizes, trials = 100,
          trial = function() {
-           peer_tests[[test]](pd_distance(peer_laws[[law]](sizes)), rep(1:2, sizes))
+           distances <- pd_distance(peer_laws[[law]](sizes))
+           vapply(peer_tests, function(test) test(distances, rep(1:2, sizes)), 0)
          })
-  }, cases$test, cases$sizes, cases$law))
+  }, cases$sizes, cases$law))
 })
 
 group_trials <- local({

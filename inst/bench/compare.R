@@ -23,13 +23,23 @@ comparison_row <- function(input, pair, peer, theirs, ...) {
 }
 
 small <- draw_pair(200)
-comparison_row("200 rows a side, 2 columns", small, "ks, both tests", best_of(function() {
+usual <- draw_pair(1000)
+quick <- energy_seconds(small)
+yardstick <- energy_seconds(usual)
+whether_row <- function(input, pair, theirs) {
+  seconds <- our_seconds(function() pd_compare(pair, answers = "whether"))
+  report("pd_compare(), whether", input, seconds, "energy", theirs)
+}
+whether_row("200 rows, 2 columns", small, quick)
+whether_row("1,000 rows, 2 columns", usual, yardstick)
+
+comparison_row("200 rows, 2 columns", small, "energy", quick)
+comparison_row("200 rows, 2 columns, beside ks", small, "ks, both tests", best_of(function() {
   list(do.call(ks::kde.test, small), do.call(ks::kde.local.test, small))
 }, 3))
-
-yardstick <- energy_seconds(draw_pair(1000))
 for (law in names(laws)) {
-  comparison_row(paste("1,000 rows, 2 columns,", law), draw_pair(1000, 2, law), "E", yardstick)
+  comparison_row(paste("1,000 rows, 2 columns,", law), draw_pair(1000, 2, law),
+                 if (law == "normal") "energy" else "E", yardstick)
 }
 for (columns in c(3, 10)) {
   for (law in c("normal", "lognormal")) {
@@ -48,6 +58,10 @@ comparison_row("5,000 rows, 2 columns", large, "energy, extrapolated",
                ends[1] + diff(ends) * (999 - 9) / 50)
 comparison_row("a million rows, 2 columns", draw_pair(1e6), "E", yardstick)
 comparison_row("100,000 rows, 30 columns", draw_pair(1e5, 30), "E", yardstick)
+
+alike <- replicate(100, draw_pair(30)[[1]], simplify = FALSE)
+report("pd_compare()", "100 like groups of 30 rows",
+       our_seconds(function() pd_compare(alike, seed = 1)), "E", yardstick)
 
 for (columns in 2:3) {
   x <- draw_pair(1000, columns)[[1]]
