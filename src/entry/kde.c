@@ -22,7 +22,7 @@ pd_cloud pd_read_cloud_on(SEXP points, SEXP weights, const kde_lattice *lattice)
   return pd_read_cloud(points, weights);
 }
 
-kde_lattice pd_read_lattice(SEXP lattice) {
+static kde_lattice read_lattice(SEXP lattice, bool unsized) {
   const size_t rank = (size_t)Rf_xlength(pd_field(lattice, "size"));
   pd_require(rank >= 1 && rank <= PD_MAX_RANK);
   kde_lattice read = {.shape = {(int)rank, {1, 1, 1}}};
@@ -31,7 +31,7 @@ kde_lattice pd_read_lattice(SEXP lattice) {
   read.automatic = Rf_asLogical(pd_field(lattice, "automatic")) == TRUE;
   for (size_t a = 0; a < rank; a++) {
     const double size = pd_counted_doubles(pd_field(lattice, "size"), rank)[a];
-    pd_require(size >= 1 && size <= INT_MAX);
+    pd_require(unsized ? size == 0 : size >= 1 && size <= INT_MAX);
     read.shape.size[a] = (size_t)size;
     read.origin[a] = pd_counted_doubles(pd_field(lattice, "origin"), rank)[a];
     read.spacing[a] = pd_counted_doubles(pd_field(lattice, "spacing"), rank)[a];
@@ -40,6 +40,12 @@ kde_lattice pd_read_lattice(SEXP lattice) {
   read.correction =
       pd_optional_counted(pd_field(lattice, "correction"), pd_node_count(&read.shape));
   return read;
+}
+
+kde_lattice pd_read_lattice(SEXP lattice) { return read_lattice(lattice, false); }
+
+kde_lattice pd_read_drawn_lattice(SEXP lattice) {
+  return read_lattice(lattice, Rf_asReal(pd_field(lattice, "size")) == 0);
 }
 
 static SEXP column_ranges(pd_work *work, const SEXP *args) {

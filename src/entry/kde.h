@@ -9,6 +9,9 @@
 pd_cloud pd_read_cloud(SEXP points, SEXP weights);
 kde_lattice pd_read_lattice(SEXP lattice);
 
+/* The same for a sample that is drawn in C, where sizes of 0 ask for its own default grid. */
+kde_lattice pd_read_drawn_lattice(SEXP lattice);
+
 /* As pd_read_cloud(), for points that must have a column for each axis of the lattice. */
 pd_cloud pd_read_cloud_on(SEXP points, SEXP weights, const kde_lattice *lattice);
 

@@ -78,7 +78,8 @@ static const pd_support *read_samples(pd_work *work, SEXP support, const pd_pool
   pd_sample *const samples = PD_NEW_ZERO(work, pd_sample, XLENGTH(list));
   for (R_xlen_t i = 0; i < XLENGTH(list); i++) {
     SEXP sample = VECTOR_ELT(list, i);
-    samples[i].lattice = pd_read_lattice(pd_field(sample, "lattice"));
+    SEXP lattice = pd_field(sample, "lattice");
+    samples[i].lattice = drawn ? pd_read_drawn_lattice(lattice) : pd_read_lattice(lattice);
     if (drawn)
       samples[i].circles = read_circles(sample);
     else
