@@ -52,11 +52,8 @@ static const pd_statistic *read_deviation(pd_work *work, const request *from) {
 }
 
 static const pd_statistic *read_loss(pd_work *work, const request *from) {
-  const double rows = (double)from->experiment->pool.rows;
-  const SEXP costs = pd_field(from->list, "costs");
-  if (TYPEOF(costs) != REALSXP || (double)XLENGTH(costs) != rows * (rows - 1) / 2)
-    Rf_error("a loss needs one cost for each pair of rows");
   const size_t units = from->experiment->design.units;
+  pd_require(from->experiment->pool.rows == units);
   return pd_loss_statistic(
       work, from->experiment->design.groups,
       pd_counted_doubles(pd_field(from->list, "costs"), units * (units - 1) / 2));
