@@ -97,20 +97,20 @@ column_differences <- function(cloud, design) {
   of_groups <- function(f, ...) matrix(vapply(found, f, tail, ...), length(tail))
   log_p <- of_groups(difference_log_p)
   estimates <- of_groups(`[[`, "estimate")
-  highest <- cbind(seq_along(tail), max.col(estimates, "first"))
+  highest <- cbind(seq_along(tail), max.col(replace(estimates, is.na(estimates), -Inf), "first"))
   ranked <- order(wide$column, log_p[highest])
   node <- ranked[!duplicated(wide$column[ranked])]
   best <- highest[node, , drop = FALSE]
   lower <- of_groups(function(one) difference_log_p(reversed(one)))
   least <- -column_maxima(row_maxima(-cbind(log_p, lower)), wide$column, ncol(cloud$points))
   span <- column_spans(wide)[node]
-  estimate <- estimates[best] * span
+  estimate <- ifelse(is.na(estimates[best]), NA_real_, estimates[best] * span)
   margin <- of_groups(difference_margin, tail)[best] * span
   ends <- lapply(c(-1, 1), function(side) {
     end <- estimate + side * margin
     ifelse(is_numeric_column(cloud), end, clamp(end, c(-1, 1)))
   })
-  list(level = wide$level[node], group = best[, 2L], estimate = estimate, conf.low = ends[[1L]],
-       conf.high = ends[[2L]],
+  list(level = wide$level[node], group = replace(best[, 2L], is.na(estimate), NA),
+       estimate = estimate, conf.low = ends[[1L]], conf.high = ends[[2L]],
        p = exp(least) * min(2, design$groups - 1) * listing_level / tail[node])
 }

@@ -7,6 +7,7 @@
 
 # `values` has a row for each of the `units`, a design from design_of_units(). Returns for each
 # column the `estimate`, and matrices of `se` and `df` with a row for each kind of standard error.
+# The estimate is NaN if the group shares no stratum with another.
 mean_difference <- function(values, units, group) {
   weights <- units$weights
   stratum <- unit_strata(units)
@@ -18,7 +19,7 @@ mean_difference <- function(values, units, group) {
   squares <- (values - tcrossprod(member, estimate))^2
   # One less each unit's leverage, which gives the sandwich estimate HC2.
   free <- (member != 0) * (1 - weights / weights_by(stratum, weights)[stratum] - share * member)
-  free[!(free > least_variance_share)] <- 0
+  free[is.na(free) | free <= least_variance_share] <- 0
   sides <- sums_by(squares, own + 1L, ifelse(free > 0, share^2 / free, 0), 2L)
   freedom <- weights_by(own + 1L, free, 2L)
   welch <- colSums(sides)
