@@ -148,8 +148,9 @@ draw_nulls <- function(x, colours, main) {
     null <- x$null[, i]
     # A rare huge value would squeeze all others into one bar.
     top <- max(row$value, stats::quantile(null, 0.995, na.rm = TRUE), na.rm = TRUE)
-    graphics::hist(c(null[which(null <= top)], if (all(is.na(null))) 0),
-                   pretty(c(0, if (top > 0) top else 1), 25), col = "grey70", border = "white",
+    drawn <- c(null[which(null <= top)], if (all(is.na(null))) 0)
+    ends <- range(0, drawn, row$value, if (top <= 0) 1)
+    graphics::hist(drawn, pretty(ends, 25), col = "grey70", border = "white",
                    yaxt = "n", ylab = "", main = statistic_labels(row),
                    xlab = paste("adjusted", p_text(row$p.adjusted)))
     graphics::abline(v = row$value, col = colours[1L], lwd = 2)
