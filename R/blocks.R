@@ -60,8 +60,9 @@ automatic_blocks <- function(clouds, sizes, strata) {
   if (too_few) {
     blocks$reason <- sprintf(paste(
       "Neighbouring rows are alike, as in a time series. That needs %d blocks of %s rows, and",
-      "there are only %s. If the rows are independent, set `block = 1`."
-    ), fewest_blocks, with_commas(blocks$length), count_of(smallest, "row"))
+      "%s only %s. If the rows are independent, set `block = 1`."
+    ), fewest_blocks, with_commas(blocks$length),
+    if (length(sizes) > 1L) "the smallest group has" else "there are", count_of(smallest, "row"))
   }
   blocks
 }

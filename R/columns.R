@@ -28,7 +28,9 @@ column_strengths <- function(whether, count) {
 # A list with the columns of the table, in which groups and columns are numbers.
 explain_columns <- function(pool, whether, spread) {
   count <- ncol(pool$cloud$points)
-  means <- column_differences(pool$cloud, pool$design)
+  means <- column_differences(pool$cloud, pool$design, pool$covariates)
+  # An interval would take dependent rows for independent ones.
+  if (!is.null(pool$few_blocks)) means[c("conf.low", "conf.high")] <- list(rep(NA_real_, count))
   tested <- test_columns(whether, spread, count)
   differs <- !is.na(tested$p) & tested$p <= listing_level
   numeric <- is_numeric_column(pool$cloud)
@@ -83,13 +85,14 @@ test_columns <- function(whether, spread, count) {
 # For each column, the `group` that is furthest above the rest, in its mean or in the share of one
 # `level`, with that `estimate` and its interval; and the `p` for any such difference. The last two
 # allow for the choice of the group and the level, by Bonferroni's method.
-column_differences <- function(cloud, design) {
+column_differences <- function(cloud, design, covariates = NULL) {
   wide <- indicator_columns(cloud, is.factor)
   units <- design_of_units(design)
   values <- unit_means(unit_range(wide), design)
+  if (!is.null(covariates)) covariates <- unit_means(covariates, design)
   tail <- listing_level / design$groups / tabulate(wide$column)[wide$column]
   found <- lapply(if (design$groups == 2L) 1L else seq_len(design$groups), mean_difference,
-                  values = values, units = units)
+                  values = values, units = units, covariates = covariates)
   reversed <- function(one) replace(one, "estimate", list(-one$estimate))
   if (design$groups == 2L) found[[2L]] <- reversed(found[[1L]])
   # In the order of the user's groups, so that the first of them takes a tie.

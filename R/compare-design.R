@@ -12,9 +12,9 @@ arrange_pool <- function(groups, dots, call) {
   strata <- if (!is.null(groups$strata)) as_codes(groups$strata)
   arranged <- arrange_subjects(group, groups$subject, strata, call)
   blocks <- pool_blocks(groups, strata, call)
-  unit <- if (is.null(subject)) block_units(blocks) else arranged$unit
+  unit <- if (!is.null(subject)) arranged$unit else if (is.null(blocks$reason)) block_units(blocks)
   if (!is.null(groups$covariates)) {
-    sets <- match_rows(groups, group, strata, unit, arranged, blocks, call)
+    sets <- match_rows(groups, group, strata, unit, arranged, call)
     arranged$stratum <- arrange_subjects(group, subject, sets, call)$stratum
   }
   weighed <- comparable_weights(cloud$weights, group, arranged$stratum, arranged$unit)
@@ -28,13 +28,21 @@ arrange_pool <- function(groups, dots, call) {
     design = if (like_subjects) count_units_once(design) else design,
     balanced = if (like_subjects &&
                      unit_sizes_follow_groups(design)) seeded(1L, match_unit_sizes(design)),
+    covariates = if (!is.null(groups$covariates)) numeric_covariates(groups$covariates, source),
     block = summarise_blocks(blocks), few_blocks = blocks$reason, reason = weighed$reason,
     about = list(
-      subjects = if (!is.null(subject)) arranged[c("nested", "paired")], strata = max(0L, strata),
+      subjects = if (!is.null(subject)) count_subjects(arranged, design), strata = max(0L, strata),
       adjust = unique(names(groups$covariates)), shared_blocks = isTRUE(blocks$shared),
       few_blocks = !is.null(blocks$reason)
     )
   )
+}
+
+# The subjects that are `paired`, and those `nested` in one group that share a stratum with another.
+count_subjects <- function(arranged, design) {
+  counts <- stratum_counts(design)
+  list(nested = arranged$nested - sum(counts[rowSums(counts > 0L) == 1L, ]),
+       paired = arranged$paired)
 }
 
 # A grid that the user asked for keeps the constant columns.
@@ -71,16 +79,22 @@ pool_blocks <- function(groups, strata, call) {
   choose_blocks(clouds, groups$block, call, if (!is.null(strata)) split_by_cloud(strata, clouds))
 }
 
-# The matched set of each row. A paired subject is its own match already. Blocks that are too few
-# for a test are too few to match.
-match_rows <- function(groups, group, strata, unit, arranged, blocks, call) {
+# The matched set of each row. A paired subject is its own match already.
+match_rows <- function(groups, group, strata, unit, arranged, call) {
   if (arranged$paired > 0L) {
     pd_abort(c("{.arg adjust} matches whole subjects, but some subjects span the groups.",
                i = "Such a subject is compared with itself, so leave out {.arg adjust}."),
              call = call)
   }
-  matched_strata(groups$covariates, group, strata, if (is.null(blocks$reason)) unit, call,
+  matched_strata(groups$covariates, group, strata, unit, call,
                  groups$labels)
+}
+
+# These `rows` of the covariates that are numbers or dates, standardised. Matched sets can be wide
+# in the tails of those, so a difference of means allows for them too.
+numeric_covariates <- function(covariates, rows) {
+  numbers <- Filter(is.double, lapply(covariates, covariate_values))
+  if (length(numbers)) standardise(take_rows(do.call(cbind, numbers), rows))
 }
 
 # Whether the user gave strata or covariates, by the `about` of a pool.

@@ -51,6 +51,8 @@ level_labels <- function(levels, term) {
     ifelse(levels == "TRUE", name, paste("not", name))
   } else if (all(grepl("^[-0-9.,e+]+$", levels, useBytes = TRUE))) {
     paste(name, levels)
+  } else if (all(grepl("^(yes|no)$", levels, ignore.case = TRUE, useBytes = TRUE))) {
+    paste(name, "=", levels)
   } else {
     ifelse(nzchar(levels), levels, paste("blank", name))
   }

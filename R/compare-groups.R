@@ -72,8 +72,10 @@ explain_how <- function(pool, whether, settings) {
 # columns with the `leading` ones first.
 explain_where <- function(pool, whether, settings) {
   leading <- order(-column_strengths(whether, ncol(pool$cloud$points)))
+  regions <- find_regions(pool, leading, whether$p.value)
+  in_rules <- unlist(lapply(regions, function(region) lapply(region$rule, `[[`, "columns")))
+  leading <- unique(c(in_rules, leading))
   seen <- density_columns(pool$cloud, leading, settings)
-  list(regions = find_regions(pool, leading, whether$p.value), columns = seen$columns,
-       leading = leading,
+  list(regions = regions, columns = seen$columns, leading = leading,
        features = seeded(settings$seed, test_features(pool, seen, whether$p.value, settings)))
 }

@@ -20,8 +20,9 @@ region_lines <- c("solid", "dashed", "dotted", "dotdash")
 #' * Counts and categories give bars of each group's shares, in up to four panels.
 #'
 #' Significant peaks, rings and voids are marked where the axes are the columns in which they were
-#' sought. A filled mark is one that the other groups lack. The first ten groups are drawn, without
-#' their farthest outliers.
+#' sought. They are sought at several bandwidths, so one may not show in the drawn density. A filled
+#' mark is one that the other groups lack. The first ten groups are drawn, without their farthest
+#' outliers.
 #'
 #' @param x,object A `pd_comparison` from [pd_compare()].
 #' @param type A string: `"densities"` as above; `"diagrams"` for the groups' persistence diagrams;

@@ -10,8 +10,8 @@ most_drawn_nodes <- 160
 # A plot leaves out rows that lie this many times the middle 90%'s width beyond it.
 drawn_tails <- 0.75
 
-# Whole numbers get bars if they have no more values than this.
-most_bars <- 30L
+# Whole numbers get bars if they span no more than this. Larger counts are binned into this many.
+most_bars <- 15L
 
 # A scene has a `kind` ("plane", "curves" or "bars"), the groups' `labels`, the `key` to its
 # regions, and `panels`. A panel has the `titles` of its axes, their `limits`, and data frames with
@@ -24,12 +24,10 @@ comparison_scene <- function(x) {
     values <- lapply(x$points[groups], axis_values, axis)
     term <- combination_call(x$scene$terms[axis$columns], axis$weights)
     category <- if (length(axis$columns) == 1L) x$categories[[axis$columns]]
-    distinct <- unique(unlist(lapply(values, spaced, most_drawn_points)))
-    discrete <- length(distinct) <= most_bars && all(distinct == round(distinct)) &&
-      diff(range(distinct)) < 2 * most_bars
     c(axis, list(values = values, title = if (is.name(term)) as.character(term) else
                    call_text(term),
-                 category = category, bars = !x$scene$map && (discrete || !is.null(category))))
+                 category = category,
+                 bars = !x$scene$map && (!is.null(category) || is_count(values))))
   })
   bars <- field_of(axes, "bars", NA)
   kind <- if (bars[1L]) "bars" else if (isFALSE(bars[2L])) "plane" else "curves"
@@ -42,6 +40,13 @@ comparison_scene <- function(x) {
        key = list(id = shown, group = match(x$regions$group[shown], names(x$points)),
                   text = sprintf("More of %s: %s", group_label(x, x$regions$group[shown]),
                                  as_text(x$regions$rule[shown]))))
+}
+
+# Whole numbers that are few, or that start at 0 and are mostly small.
+is_count <- function(values) {
+  values <- unlist(lapply(values, spaced, most_drawn_points))
+  all(values == round(values)) &&
+    (diff(range(values)) <= most_bars || min(values) == 0 && stats::median(values) <= most_bars)
 }
 
 # The columns or combinations of the first rules, and then the columns that differ most. Two columns
@@ -152,7 +157,7 @@ plane_paths <- function(x, axes, marks, limits) {
   paths <- if (length(rings) || x$scene$map) {
     lapply(rings, function(i) c(ring_path(x, axes, marks[i, ], limits), group = marks$group[i]))
   } else {
-    unlist(lapply(which(lengths(axes[[1L]]$values) >= fine_rows[["least"]]), function(g) {
+    unlist(lapply(which(lengths(axes[[1L]]$values) >= 2L * units_per_feature), function(g) {
       lapply(half_contour(drawn_density(x, axes, g, limits)), c, group = g)
     }), recursive = FALSE)
   }
@@ -199,23 +204,25 @@ curve_panel <- function(axis, x) {
        regions = region_polygons(x, list(axis), limits))
 }
 
-# The values are at 1, 2, ..., with the `ticks` as their labels.
+# The bars are at 1, 2, ..., with the `ticks` as their labels. The last holds any outliers too.
 bar_panel <- function(axis, x) {
   ends <- range(unlist(lapply(axis$values, range)))
-  values <- seq(ends[1L],
-                min(ends[2L], ends[1L] + 2 * most_bars + max_levels * !is.null(axis$category)))
-  count <- length(axis$values)
-  bars <- stack_frames(lapply(seq_len(count), function(g) {
-    at <- match(axis$values[[g]], values, length(values) + 1L)
-    masses <- weights_by(at, x$scene$weights[[g]], length(values) + 1L)
-    xy_frame(seq_along(values), masses[seq_along(values)] / sum(masses), g)
+  binned <- is.null(axis$category) && diff(ends) > most_bars
+  last <- if (binned) min(ends[2L], ceiling(drawn_limits(axis)[2L])) else ends[2L]
+  width <- if (binned) ceiling((last - ends[1L] + 1) / most_bars) else 1
+  starts <- seq(ends[1L], last, width)
+  ticks <- if (!binned) label_text(decode_category(starts, axis$category)) else
+    paste0(starts,
+           c(if (width > 1) paste0("-", starts[-1L] - 1) else character(length(starts) - 1L), "+"))
+  bars <- stack_frames(lapply(seq_along(axis$values), function(g) {
+    masses <- weights_by(findInterval(axis$values[[g]], starts), x$scene$weights[[g]],
+                         length(starts))
+    xy_frame(seq_along(starts), masses / sum(masses), g)
   }))
-  limits <- cbind(c(0.5, length(values) + 0.5), c(0, 1.05 * max(bars$y)))
-  list(titles = c(axis$title, "Share of the group"), limits = limits, bars = bars,
-       ticks = label_text(decode_category(values, axis$category)),
-       regions = region_polygons(x, list(axis), limits, function(bounds) {
-         floor(bounds) - ends[1L] + 1.5
-       }))
+  limits <- cbind(c(0.5, length(starts) + 0.5), c(0, 1.05 * max(bars$y)))
+  place <- function(bounds) (floor(bounds) + 1 - ends[1L]) / width + 0.5
+  list(titles = c(axis$title, "Share of the group"), limits = limits, bars = bars, ticks = ticks,
+       regions = region_polygons(x, list(axis), limits, place))
 }
 
 relative_axes <- paste(c("Death", "Birth"), "(highest peak = 1)")

@@ -51,7 +51,7 @@ comparison_verdict <- function(x, level) {
   independent <- x$p.independent
   if (is.na(x$p.value)) {
     other <- if (isTRUE(independent >= 0)) {
-      sprintf("That gives %s.", level_p_text(independent, level))
+      sprintf("That reading gives %s.", level_p_text(independent, level))
     }
     return(paste(c("No test is possible.", x$reason, other), collapse = " "))
   }
@@ -118,7 +118,7 @@ column_sentences <- function(x, level) {
   means <- utils::head(means, most_listed[["columns"]])
   remarks <- c(variance_sentence(x, found$column), correlation_sentence(x, found$column))
   others <- setdiff(found$column, c(means$column, unlist(lapply(remarks, attr, "columns"))))
-  c(mean_sentences(x, means, "is higher in %s than in %s by"), unlist(remarks),
+  c(mean_sentences(x, means, "The %s is higher in %s than in %s by %s"), unlist(remarks),
     if (length(others) && ncol(x$points[[1L]]) > 1L) {
       sprintf("The groups %sdiffer in the column%s %s.",
               if (length(others) < nrow(found)) "also " else "",
@@ -133,25 +133,32 @@ column_text <- function(x, column) {
     label_text(column)
 }
 
-# `relation` is a template for the group and the rest.
-mean_sentences <- function(x, rows, relation) {
+# `form` is a template for the quantity, the group, the rest and the difference.
+mean_sentences <- function(x, rows, form) {
   vapply(seq_len(nrow(rows)), function(i) {
     row <- rows[i, ]
     is_share <- !is.na(row$level)
-    numbers <- unlist(row[c("estimate", "conf.low", "conf.high")]) * if (is_share) 100 else 1
-    # Two digits of the interval's half-width set the digits of all three.
-    step <- 10^(floor(log10(c(stats::na.omit(diff(numbers[-1L]) / 2),
-                              abs(numbers[1L]) / 10 + (numbers[1L] == 0))[1L])) - 1)
-    numbers <- short_numbers(round(numbers / step) * step, 12)
-    what <- if (is_share) sprintf("share with %s = %s", label_text(row$column),
-                                  label_text(row$level)) else
+    numbers <- interval_numbers(unlist(row[c("estimate", "conf.low", "conf.high")]) * 100^is_share)
+    what <- if (is_share) {
+      sprintf("share with %s = %s", label_text(row$column), label_text(row$level))
+    } else {
       paste("mean of", column_text(x, row$column))
-    paste0("The ", if (is_stratified(x$design)) "adjusted ", what, " ",
-           sprintf(relation, group_label(x, row$group), rest_label(x, row$group)), " ", numbers[1L],
+    }
+    what <- paste(c(if (is_stratified(x$design)) "adjusted", what,
+                    if (!is.null(x$design$subjects)) "per subject"), collapse = " ")
+    paste0(sprintf(form, what, group_label(x, row$group), rest_label(x, row$group), numbers[1L]),
            if (is_share) " percentage points",
            if (!is.na(row$conf.low)) sprintf(" (95%% interval %s to %s)", numbers[2L], numbers[3L]),
            ".")
   }, "")
+}
+
+# An estimate and its limits, to two digits of the interval's half-width.
+interval_numbers <- function(numbers) {
+  if (anyNA(numbers)) {
+    return(short_numbers(numbers))
+  }
+  short_numbers(round(numbers, 1 - floor(log10(diff(numbers[-1L]) / 2))), 12)
 }
 
 # With no evidence of a difference, the intervals show how large one could still be.
@@ -162,7 +169,7 @@ equivalence_sentences <- function(x) {
     "summary() gives each column's difference of means, with its interval."
   } else {
     mean_sentences(x, x$columns[order(match(x$columns$column, data_names(x))), ],
-                   "in %s less that in %s is")
+                   "The difference in the %s, %s less %s, is %s")
   }
 }
 
@@ -268,9 +275,11 @@ region_sentences <- function(x, level) {
   lines <- sprintf("%s: %s of %s, %s of %s", as_text(shown$rule), shares[[1L]],
                    group_label(x, shown$group),
                    shares[[2L]], rest_label(x, shown$group))
-  if (is_stratified(x$design)) {
+  if (!is.null(shown$adjusted)) {
     adjusted <- both(shown$adjusted, shown$adjusted_rest)
-    lines <- sprintf("%s (adjusted, %s and %s)", lines, adjusted[[1L]], adjusted[[2L]])
+    same <- adjusted[[1L]] == shares[[1L]] & adjusted[[2L]] == shares[[2L]]
+    lines[!same] <- sprintf("%s (adjusted, %s and %s)", lines, adjusted[[1L]],
+                            adjusted[[2L]])[!same]
   }
   if (!is.null(shown$subject_low)) {
     ends <- function(low, high) {

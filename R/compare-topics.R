@@ -26,9 +26,9 @@
 #' groups.
 #'
 #' Each subject counts once, however many rows it has. If one group has the larger subjects, the
-#' test sets rows aside at random until the sizes match, and is then approximate. If the subjects
-#' are too few for any p-value to reach 0.05, the regions are still described, and marked as
-#' untested.
+#' test sets rows aside, in a fixed pseudo-random order, until the sizes match, and is then
+#' approximate. If the subjects are too few for any p-value to reach 0.05, the regions are still
+#' described, and marked as untested.
 #'
 #' @section Strata and covariates:
 #' With strata, labels move only within each, and differences are estimated within them. A subject
@@ -47,9 +47,9 @@
 #' dependence. Rows that are plainly sorted or repeated pass the check.
 #'
 #' Dependent rows are permuted in blocks, which makes the test approximate, and no block spans
-#' strata. If the blocks are too few, `p.value` is `NA`. In both cases `p.independent` is the
-#' p-value for independent rows. Where the two readings disagree, the verdict gives both, and
-#' `block` settles it.
+#' strata. If the blocks are too few, `p.value` is `NA`, and the regions are marked as untested. In
+#' both cases `p.independent` is the p-value for independent rows. Where the two readings disagree,
+#' the verdict gives both, and `block` settles it.
 #'
 #' The check cannot see dependence in shuffled rows, and can miss it in a few dozen rows or among a
 #' few stacked subjects. Declare those. `vignette("methods", "pdcompare")` gives the rule.
@@ -98,7 +98,8 @@ NULL
 #'   clear. `group` is the highest group, and `estimate` its mean less the rest's, or for a category
 #'   its share of one `level`. That is adjusted for any strata, covariates and subjects. `conf.low`
 #'   and `conf.high` are its 95% interval, which for two independent groups is the wider of Welch's
-#'   and Student's. It can be too short for a few skewed rows.
+#'   and Student's. It is widened to allow for the choice among three groups or levels or more. It
+#'   can be too short for a few skewed rows.
 #' * `pairs`, for three groups or more, is a data frame of `first`, `second` and `p.adjusted`, with
 #'   the pair's own `effect` and its `conf.low`. Beyond ten groups the pairs are tested only if the
 #'   overall test rejects at 5%, and otherwise all have a `p.adjusted` of 1.
@@ -111,11 +112,12 @@ NULL
 #'   of the group's rows there. With strata, covariates or subjects, `adjusted` and `adjusted_rest`
 #'   are the shares within strata, with each subject counted once. With subjects of several rows,
 #'   `subject_low` and `subject_high` give the range of the share among the group's subjects, and
-#'   `subject_low_rest` and `subject_high_rest` that among the others.
+#'   `subject_low_rest` and `subject_high_rest` that among the subjects of each other group.
 #' * `features` is a data frame of `group`, `kind`, the place `at_*`, and `strength`, which is the
 #'   lifetime over the least that is significant. `in_rest` is `FALSE` only if no other group has a
 #'   like feature there, even a faint one, and the groups differ there at `p.adjusted`. Features are
-#'   sought in the continuous columns, or in the two that differ most if there are more than three.
+#'   sought in the continuous columns, or if there are more than three in the first two that the
+#'   rules name or that differ most.
 #' * `diagrams` is a list with each group's diagram from [kde_diagram()] in those columns. `fits` is
 #'   a list of RST fits, or of strings that say why there is none. By default they are fitted to the
 #'   root densities in standard units, at a bandwidth fine enough to give a fit.

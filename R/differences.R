@@ -5,7 +5,8 @@
 # and Student's, and for pairs both are that of the paired t-test. Welch's is too small for a small
 # skewed group, and Student's for a small varied one, so the less favourable is always used.
 
-# `values` has a row for each of the `units`, a design from design_of_units(). Returns for each
+# `values` has a row for each of the `units`, a design from design_of_units(). So has any matrix of
+# `covariates`, which join the model. Returns for each
 # column the `estimate`, and matrices of `se` and `df` with a row for each kind of standard error.
 # The estimate is NaN if the group shares no stratum with another.
 mean_difference <- function(values, units, group) {

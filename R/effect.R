@@ -18,7 +18,9 @@ estimate_effect <- function(space, design, differ = TRUE) {
   if (length(rows) < length(design$unit)) design <- subset_design(design, rows)
   features <- classifier_features(space, rows)
   cells <- list(cell = space$cells$cell[rows], count = space$cells$count)
-  cluster <- for_rows(design, unit_clusters(design))
+  # A label tells something of the others in its stratum, so a stratum that fits a fold stays whole.
+  whole <- max(design$groups, length(design$group) / effect_folds)
+  cluster <- for_rows(design, unit_clusters(design, whole))
   folds <- draw_folds(cluster, row_groups(design))
   groups <- if (design$groups == 2L) 1L else which(movable_units(stratum_counts(design)) > 0)
   parts <- lapply(groups, function(g) {
@@ -39,7 +41,8 @@ estimate_effect <- function(space, design, differ = TRUE) {
   # Each unit also helps to choose the other folds' sets, which doubles the variance if the groups
   # are alike.
   variance <- sum(influence^2) * (2 - estimate) + mean(field_of(parts, "floor"))
-  margin <- stats::qt(1 - listing_level, min(tabulate(design$group)) - 1) * sqrt(variance)
+  margin <- stats::qt(1 - listing_level, min(tabulate(design$group), max(cluster)) - 1) *
+    sqrt(variance)
   list(estimate = estimate, conf.low = differ * max(0, estimate - margin), conf.high = 1)
 }
 

@@ -53,14 +53,14 @@ find_cells <- function(coordinates, most = ceiling(nrow(coordinates) / usual_cel
 
 row_cells <- function(count) list(cell = seq_len(count), count = count)
 
-# For each unit, a number that it shares only with those that it depends on: its partners in a
-# stratum too small for any group to have two.
-unit_clusters <- function(design) {
-  if (all(design$stratum_size > design$groups)) {
+# For each unit, a number that it shares only with its partners in a stratum of at most `most`
+# units.
+unit_clusters <- function(design, most = design$groups) {
+  if (all(design$stratum_size > most)) {
     return(seq_along(design$group))
   }
   stratum <- unit_strata(design)
-  as_codes(ifelse(design$stratum_size[stratum] > design$groups, -seq_along(stratum), stratum))
+  as_codes(ifelse(design$stratum_size[stratum] > most, -seq_along(stratum), stratum))
 }
 
 # A value for each row, less its stratum's mean.

@@ -5,10 +5,10 @@
 # the search goes on for a difference that those so far do not explain.
 
 # A list of regions, the largest gap first. Each has its `rule`, the `level` of its group, its place
-# `at`, `p.adjusted` and the shares of region_shares(). Subjects that are too few for an `overall`
-# test get regions with no p-value.
+# `at`, `p.adjusted` and the shares of region_shares(). Subjects or blocks that are too few for an
+# `overall` test get regions with no p-value.
 find_regions <- function(pool, leading, overall) {
-  untested <- is.na(overall) && !is.null(pool$about$subjects) && is.null(pool$reason)
+  untested <- is.na(overall) && is.null(pool$reason)
   if (!untested && !isTRUE(overall <= listing_level)) {
     return(list())
   }

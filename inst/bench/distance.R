@@ -137,7 +137,7 @@ if ("matching" %in% parts) {
 if ("groups" %in% parts) {
   for (size in c(8, 12)) {
     frames <- lapply(many[seq_len(2 * size)], function(points) data.frame(dimension = 0, points))
-    job <- function() pd_group_test(frames, rep(1:2, each = size))
+    job <- function() pd_group_test(frames, rep(1:2, each = size), q = 2)
     peer <- NULL
     theirs <- seconds_of(function() {
       distances <- TDApplied::distance_matrix(frames, dim = 0, num_workers = 1)

@@ -18,7 +18,7 @@ pd_cloud pd_read_cloud(SEXP points, SEXP weights) {
 }
 
 pd_cloud pd_read_cloud_on(SEXP points, SEXP weights, const kde_lattice *lattice) {
-  pd_require(Rf_ncols(points) == lattice->shape.rank);
+  pd_require(Rf_ncols(points) == lattice->shape.rank && pd_node_count(&lattice->shape) > 0);
   return pd_read_cloud(points, weights);
 }
 
@@ -42,7 +42,9 @@ static kde_lattice read_lattice(SEXP lattice, bool unsized) {
   return read;
 }
 
-kde_lattice pd_read_lattice(SEXP lattice) { return read_lattice(lattice, false); }
+kde_lattice pd_read_lattice(SEXP lattice) {
+  return read_lattice(lattice, false);
+}
 
 kde_lattice pd_read_drawn_lattice(SEXP lattice) {
   return read_lattice(lattice, Rf_asReal(pd_field(lattice, "size")) == 0);
