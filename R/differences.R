@@ -6,20 +6,31 @@
 # skewed group, and Student's for a small varied one, so the less favourable is always used.
 
 # `values` has a row for each of the `units`, a design from design_of_units(). So has any matrix of
-# `covariates`, which join the model. Returns for each
-# column the `estimate`, and matrices of `se` and `df` with a row for each kind of standard error.
-# The estimate is NaN if the group shares no stratum with another.
-mean_difference <- function(values, units, group) {
+# `covariates`, which join the model. Returns for each column the `estimate`, and matrices of `se`
+# and `df` with a row for each kind of standard error. The estimate is NaN if the group shares no
+# stratum with another.
+mean_difference <- function(values, units, group, covariates = NULL) {
   weights <- units$weights
   stratum <- unit_strata(units)
   own <- units$group == group
   member <- c(residuals_by(as.double(own), stratum, weights))
-  share <- weights * member / sum(weights * member^2)
+  mixed <- member != 0
   values <- residuals_by(values, stratum, weights)
+  leverage <- weights / weights_by(stratum, weights)[stratum]
+  if (!is.null(covariates)) {
+    basis <- mixed * residuals_by(covariates, stratum, weights)
+    # A covariate that was matched exactly leaves only rounding error.
+    basis[abs(basis) < sqrt(least_variance_share)] <- 0
+    basis <- basis %*% whitening(crossprod(basis * sqrt(weights)))
+    member <- c(member - basis %*% crossprod(basis, weights * member))
+    values <- values - basis %*% crossprod(basis, weights * values)
+    leverage <- leverage + weights * rowSums(basis^2)
+  }
+  share <- weights * member / sum(weights * member^2)
   estimate <- c(crossprod(share, values))
   squares <- (values - tcrossprod(member, estimate))^2
   # One less each unit's leverage, which gives the sandwich estimate HC2.
-  free <- (member != 0) * (1 - weights / weights_by(stratum, weights)[stratum] - share * member)
+  free <- mixed * (1 - leverage - share * member)
   free[is.na(free) | free <= least_variance_share] <- 0
   sides <- sums_by(squares, own + 1L, ifelse(free > 0, share^2 / free, 0), 2L)
   freedom <- weights_by(own + 1L, free, 2L)

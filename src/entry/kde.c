@@ -18,7 +18,7 @@ pd_cloud pd_read_cloud(SEXP points, SEXP weights) {
 }
 
 pd_cloud pd_read_cloud_on(SEXP points, SEXP weights, const kde_lattice *lattice) {
-  pd_require(Rf_ncols(points) == lattice->shape.rank && pd_node_count(&lattice->shape) > 0);
+  pd_require(Rf_ncols(points) == lattice->shape.rank);
   return pd_read_cloud(points, weights);
 }
 
