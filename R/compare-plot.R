@@ -20,8 +20,9 @@ region_lines <- c("solid", "dashed", "dotted", "dotdash")
 #' * Counts and categories give bars of each group's shares, in up to four panels.
 #'
 #' Significant peaks, rings and voids are marked where the axes are the columns in which they were
-#' sought. A filled mark is one that the other groups lack. The first ten groups are drawn, without
-#' their farthest outliers.
+#' sought. They are sought at several bandwidths, so one may not show in the drawn density. A filled
+#' mark is one that the other groups lack. The first ten groups are drawn, without their farthest
+#' outliers.
 #'
 #' @param x,object A `pd_comparison` from [pd_compare()].
 #' @param type A string: `"densities"` as above; `"diagrams"` for the groups' persistence diagrams;
@@ -148,8 +149,9 @@ draw_nulls <- function(x, colours, main) {
     null <- x$null[, i]
     # A rare huge value would squeeze all others into one bar.
     top <- max(row$value, stats::quantile(null, 0.995, na.rm = TRUE), na.rm = TRUE)
-    graphics::hist(c(null[which(null <= top)], if (all(is.na(null))) 0),
-                   pretty(c(0, if (top > 0) top else 1), 25), col = "grey70", border = "white",
+    drawn <- c(null[which(null <= top)], if (all(is.na(null))) 0)
+    ends <- range(0, drawn, row$value, if (top <= 0) 1)
+    graphics::hist(drawn, pretty(ends, 25), col = "grey70", border = "white",
                    yaxt = "n", ylab = "", main = statistic_labels(row),
                    xlab = paste("adjusted", p_text(row$p.adjusted)))
     graphics::abline(v = row$value, col = colours[1L], lwd = 2)
