@@ -1,10 +1,12 @@
 # The default bandwidth: Scott's rule on a robust scale, and never below a column's rounding step.
 
-# No row counts for more than this many typical weights, or a few rows would set the bandwidth.
+# Weights are capped at this multiple of their weighted median, so that a few heavy rows cannot set
+# the bandwidth.
 heaviest_weight <- 4
 
-# One bandwidth for each axis. A test must ignore the labels, so it takes the spread of the `pooled`
-# rows. Otherwise it is the spread within the clouds, whatever the distance between them.
+# Returns one bandwidth for each axis. A permutation test must ignore the labels, so it uses the
+# spread of the `pooled` rows. Otherwise the spread within the clouds is used, which does not depend
+# on the distance between them.
 default_bandwidth <- function(cloud, arg, call, pooled = TRUE) {
   count <- length(cloud$sizes)
   spread <- if (pooled || count == 1L) measure_spread(cloud) else spread_within(cloud)
@@ -21,8 +23,9 @@ default_bandwidth <- function(cloud, arg, call, pooled = TRUE) {
   pmax.int(spread$scale * scott_factor(spread$size / count, length(spread$scale)), spread$step)
 }
 
-# Each column's `scale` and rounding `step`, whether it has `strays`, and the range of the `rest`;
-# and the effective `size` of the sample. A map has one scale for all directions.
+# Returns each column's `scale` and rounding `step`, whether it has extreme values (`strays`), the
+# range of the `rest`, and the effective `size` of the sample. A spatial pattern has one scale for
+# all directions.
 measure_spread <- function(cloud) {
   weights <- if (!is.null(cloud$weights)) capped_weights(cloud$weights)
   columns <- .Call(C_column_spreads, cloud$points, weights)
@@ -31,17 +34,18 @@ measure_spread <- function(cloud) {
     columns[2L, ] <- max(columns[2L, ])
   }
   rest <- columns[3:4, , drop = FALSE]
-  # A point within a window is no code for a missing value.
+  # A point within a window cannot be a code for a missing value.
   strays <- is.null(cloud$window) &
     (rest[1L, ] > cloud$ranges[1L, ] | rest[2L, ] < cloud$ranges[2L, ])
   list(scale = columns[1L, ], step = columns[2L, ], rest = rest, strays = strays,
        size = if (is.null(weights)) sum(cloud$sizes) else sum(weights)^2 / sum(weights^2))
 }
 
-# The typical weight is the one that halves the total, so rows that hold most of it are not capped.
+# The cap comes from the weighted median of the weights, so rows that hold most of the total are not
+# capped.
 capped_weights <- function(weights) {
   weights <- weights / max(weights)
-  # It is at least half of the mean, which spares most weights the sort.
+  # That median is at least half of the mean, so most weights need no sorting.
   if (heaviest_weight * mean(weights) / 2 >= 1) {
     return(weights)
   }
@@ -53,9 +57,10 @@ weighted_quantile <- function(values, weights, share) {
   .Call(C_weighted_quantile, as.double(values), as.double(weights), share)
 }
 
-# As measure_spread(), from the spreads of a pooled cloud's parts. A part counts by its rows. Scales
-# are joined by their geometric mean, which a small part cannot move far. The step is the coarsest
-# that a quarter of the rows have: a finer one would show their rounding as peaks.
+# As measure_spread(), but from the spreads of a pooled cloud's parts, each weighted by its rows.
+# The scale is their geometric mean, which a small part cannot move far. The step is the upper
+# quartile of their steps, because a finer one would show the rounding of a quarter of the rows as
+# peaks.
 spread_within <- function(cloud) {
   parts <- lapply(split_cloud(cloud), measure_spread)
   field <- function(name) do.call(cbind, lapply(parts, `[[`, name))
@@ -90,7 +95,8 @@ warn_of_strays <- function(cloud, j, rest, call) {
   }
 }
 
-# In plain lines, since cli takes far longer to lay out a message than a density takes to compute.
+# Uses a base R warning, since cli takes far longer to format a message than a density takes to
+# compute.
 warn_of_data <- function(lines, class, call) {
   warning(warningCondition(paste(lines, collapse = "\n"), class = class,
                            call = rlang::error_call(call)))

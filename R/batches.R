@@ -1,5 +1,5 @@
-# The one way that batch work is divided: into chunks, which run here on threads or, under a
-# future plan, on its workers. Progress is reported after each chunk.
+# Divides batch work into chunks. They run in this process on threads or, under a future plan, on
+# its workers. Progress is reported after each chunk.
 
 # Calls `run(items, ...)` on consecutive runs of `seq_len(count)` and returns the results as a
 # list, in order. `run` is a function of this package, and `...` holds all of its data. `seconds`
@@ -36,7 +36,7 @@ map_chunks <- function(chunks, run, ..., advance, user_code = NULL) {
   needs <- lapply(user_code, function(f) {
     future::getGlobalsAndPackages(f, environment(f), maxSize = Inf)
   })
-  # A closure travels with its own variables, which must not stand in for globals of their names.
+  # A closure is sent with its own variables, which must not replace globals of the same names.
   names <- unique(as.character(unlist(lapply(needs, function(need) names(need$globals)))))
   names <- Filter(function(name) isFALSE(startsWith(utils::find(name)[1], "package:")), names)
   globals <- mget(names, globalenv(), inherits = TRUE)
@@ -66,7 +66,7 @@ explain_future_error <- function(error) {
   }
 }
 
-# `threads` is a worker's share of this machine, which takes the place of the 1 that future sets.
+# `threads` is a worker's share of the cores. It overrides the `mc.cores` of 1 that future sets.
 run_chunk <- function(items, run, ..., advance, threads = NULL) {
   if (!is.null(threads)) {
     old <- options(mc.cores = threads)

@@ -1,7 +1,8 @@
-# Supports on coarse grids, on which a replicate's diagram takes microseconds. Their values are the
-# square roots of densities: these have the same peaks and holes, and the same noise at any height.
+# Binned density estimates on coarse grids, on which a replicate's diagram takes microseconds. Their
+# values are the square roots of densities. The root keeps the peaks and holes, and stabilises the
+# variance.
 
-# Node steps in a bandwidth, for one to three columns. Three cannot afford more than one.
+# The node steps in a bandwidth, for one to three columns. With three, a finer grid is too slow.
 steps_per_bandwidth <- c(2, 1.5, 1)
 
 # The grid reaches this many bandwidths past the points, which is enough to close every ring.
@@ -23,7 +24,7 @@ centred_lattice <- function(radius, rank, bandwidth) {
   binned_lattice(matrix(c(-radius, radius), 2L, rank), bandwidth)
 }
 
-# Pairs shorter than this part of the peak are the rounding error of single precision.
+# Lifetimes below this share of the highest value are the rounding error of single precision.
 binned_dust <- 1e-5
 
 # `points` has a row for each cell; see src/support/binned.h. `filtration` may be for more

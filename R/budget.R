@@ -1,15 +1,16 @@
 # Keeps a default grid within its budget of nodes, however long the data's tails are.
 #
 # A wider bandwidth blurs all of the data for the sake of a few rows. So the grid first leaves out
-# the outermost rows, as few as will do, and the bandwidth is widened only if that is not enough.
+# as few of the outermost rows as it can, and the bandwidth is widened only if that is not enough.
 
 # A default grid has at most this many nodes, or four for each point if that is more.
 default_grid_nodes <- 2^22
 
-# The share of the data that a default grid may leave outside, and the share that draws a warning.
+# The largest share of the data that a default grid may leave out, and the largest that gives no
+# warning.
 outside_shares <- c(most = 0.05, silent = 0.001)
 
-# The factor of each widening, and the total that draws a warning.
+# The factor by which each step widens the bandwidth, and the largest total that gives no warning.
 widening <- c(step = 1.25, silent = 4)
 
 grid_budget <- function(cloud) min(max(default_grid_nodes, 4 * max(cloud$sizes)), max_grid_nodes)
@@ -36,12 +37,12 @@ budget_lattice <- function(cloud, columns, bandwidth, close_gaps, call) {
   }
 }
 
-# The `columns` within the largest box that `fits`, or else the smallest that holds enough of the
-# data. A box is centred on the medians, and is as many bandwidths wide on every axis.
+# Cuts the `columns` to the largest box whose grid `fits`, or else to the smallest that holds enough
+# of the data. A box is centred on the medians, and has the same width in bandwidths on every axis.
 central_columns <- function(cloud, columns, bandwidth, fits) {
   box <- .Call(C_central_box, cloud$points, cloud$weights, bandwidth, 1 - outside_shares[["most"]])
   distances <- Map(function(x, at, h) abs(x - at) / h, columns, box[-1L], bandwidth)
-  # The outline has only some of the values, and each of the others is within a bandwidth of one.
+  # outline_columns() keeps only some values, and each of the others is within a bandwidth of one.
   least <- box[1L] + 1
   within <- function(radius) Map(function(x, distance) x[distance <= radius], columns, distances)
   radii <- unlist(distances)
@@ -73,8 +74,8 @@ warn_of_tails <- function(about, call) {
   }
 }
 
-# Whether a list of clouds is better served by a grid for each: one for all would be large and
-# twice what the largest needs, or else over the budget.
+# Whether each cloud should get a grid of its own. It should if a shared grid would exceed the
+# budget, or would be large and over twice what the largest cloud needs.
 lie_apart <- function(clouds, pooled, grid) {
   if (length(clouds) == 1L || !is.null(grid$limits)) {
     return(FALSE)

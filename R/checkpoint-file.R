@@ -1,18 +1,18 @@
-# Changes a checkpoint's file so that no crash, and no other process, can lose what it holds.
+# Updates a checkpoint file so that neither a crash nor another process can lose its contents.
 #
 # A writer opens a draft beside the file, deletes every other draft, reads the file, writes the
-# merged state to its draft, and renames that over the file. Of two writers that overlap, the later
+# merged state to its draft, and renames that over the file. If two writers overlap, the later
 # deletes the earlier's draft before it reads. So either it reads what the earlier one saved, or the
-# earlier one's rename fails and that writer starts again. Unlike a lock, a draft that a paused or
-# killed process has left holds nobody up.
+# earlier one's rename fails and that writer starts again. Unlike a lock, a draft left by a paused
+# or killed process blocks no other writer.
 
-# Writers that collide wait for unlike times, so even a few collisions in a row are rare.
+# Writers that collide back off for different times, so repeated collisions are rare.
 most_save_attempts <- 20L
 
-# As many as Linux follows.
+# The limit on a chain of symbolic links, as in Linux.
 most_links <- 40L
 
-# The file that `path` stands for, from any working directory. It need not exist yet.
+# Resolves `path` to an absolute file name. The file need not exist yet.
 checkpoint_file <- function(path, call) {
   if (!rlang::is_string(path) || !nzchar(path)) {
     abort_argument(path, "the path of a file", "checkpoint", call)
@@ -35,14 +35,14 @@ update_checkpoint <- function(path, change, call) {
     if (!is.null(state)) {
       return(state)
     }
-    # The process's number stands in for a random one, which would disturb the user's generator.
+    # The process ID replaces a random number, which would disturb the user's generator.
     share <- (attempt * Sys.getpid() * 0.618034) %% 1
     Sys.sleep(share * attempt * clamp(proc.time()[["elapsed"]] - started, c(0.02, 2)))
   }
   abort_unwritable(path, "Other processes keep writing it.", call)
 }
 
-# NULL if another writer came between.
+# Returns NULL if another writer interfered.
 try_update <- function(path, change, call) {
   prefix <- paste0(".", basename(path), ".pdcompare-draft-")
   draft <- tempfile(prefix, dirname(path))
@@ -70,7 +70,7 @@ try_update <- function(path, change, call) {
   if (is.null(failure)) state else if (file.exists(draft)) abort_unwritable(path, failure, call)
 }
 
-# FALSE if one remains, as an open file does on Windows.
+# Returns FALSE if a draft cannot be deleted, as an open file cannot on Windows.
 delete_other_drafts <- function(draft, prefix) {
   names <- list.files(dirname(draft), all.files = TRUE)
   others <- file.path(dirname(draft), setdiff(names[startsWith(names, prefix)], basename(draft)))
@@ -78,8 +78,8 @@ delete_other_drafts <- function(draft, prefix) {
   !any(file.exists(others))
 }
 
-# The first message with which `code` fails, or NULL. R's file functions give the cause in a
-# warning, and must run on from there to release their connection.
+# Returns the first warning or error message of `code`, or NULL. R's file functions give the cause
+# of a failure in a warning, and must continue after it to release their connection.
 failure_of <- function(code) {
   messages <- NULL
   note <- function(condition) messages <<- c(messages, conditionMessage(condition))

@@ -20,8 +20,8 @@ open_checkpoint <- function(path, settings, seed, call) {
          seed = resolve_seed(seed, call), statistics = matrix(NA_real_, size[1L], size[2L]))
   }
   saved <- if (!is.null(path)) read_checkpoint(path, call)
-  # Saving now shows a bad path before any work is done, and gives one seed to processes that start
-  # together. A finished study needs no writing.
+  # Saving now reveals a bad path before any work is done, and makes processes that start together
+  # share one seed. A finished study is not written again.
   if (is.null(path) || (!is.null(saved) && all(is_done(saved)))) start(saved) else
     update_checkpoint(path, start, call)
 }
@@ -31,8 +31,8 @@ statistic_rows <- function(k) {
   rep(c("bottleneck", "wasserstein", "outcome", "difference", "variance"), c(1L, 1L, 1L, k, k))
 }
 
-# Between those rows and a named list of matrices with a row for each item. The `outcome` is 0 or an
-# index into `rst_reasons`.
+# These convert between those rows and a named list of matrices with a row for each item. The
+# `outcome` is 0 or an index into `rst_reasons`.
 pack_statistics <- function(parts) {
   t(do.call(cbind, parts[unique(statistic_rows(ncol(parts$difference)))]))
 }
@@ -65,9 +65,9 @@ matching_state <- function(state, settings, seed, path, call) {
   state
 }
 
-# A sampler's fingerprint is one draw at one size, so a saved replicate of each row is run again.
-# Returns the study with the `key` from which each example's saved replicates were seeded: in files
-# of format 1 from a C locale, that is the label with its bytes spelt out.
+# A sampler's fingerprint covers only one draw at one size, so a saved replicate of each row is also
+# run again. Returns the study with the `key` from which each example's saved replicates were
+# seeded. In files of format 1 from a C locale, that is the label with its bytes escaped.
 check_samplers <- function(study, state, path, call) {
   if (is.null(study$examples[[1L]]$samplers)) {
     return(study)
@@ -87,7 +87,7 @@ repeats_saved_row <- function(row, study, state) {
     same_distances(study_items(chunks[[1L]], study), state$statistics[, chunks[[1L]], drop = FALSE])
 }
 
-# The RST fits are left aside: whether one exists can turn on a machine's rounding.
+# The RST fits are not compared, because whether one exists can depend on a machine's rounding.
 same_distances <- function(a, b) isTRUE(all.equal(c(a[1:2, ]), c(b[1:2, ]), tolerance = 1e-6))
 
 refuse_samplers <- function(path, call) {
@@ -136,9 +136,10 @@ merge_states <- function(state, saved, path, call) {
   state
 }
 
-# A function that saves a state and returns it merged with the file's. It does so the `last` time,
-# and before that every `checkpoint_seconds`, or less often if saving would take over a twentieth of
-# the time. A failure never stops the run, which would lose the very work that is unsaved.
+# Returns a function that saves a state and returns it merged with the file's. It saves on the
+# `last` call, and before that every `checkpoint_seconds`, or less often if saving would take over a
+# twentieth of the time. A failed save never stops the run, since stopping would lose the unsaved
+# work.
 checkpoint_keeper <- function(path, call) {
   due <- proc.time()[["elapsed"]] + checkpoint_seconds
   warned <- FALSE

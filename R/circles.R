@@ -26,7 +26,7 @@ sample_circles <- function(n, radius = 1, center = c(0, 0), weight = 1, noise = 
 
 max_sample_size <- 1e8
 
-# The list that C reads, with the `size` of each circle's share by largest remainders.
+# Returns the list that C reads. The `size` of each circle comes from the largest remainder method.
 new_circles <- function(n, radius = 1, center = c(0, 0), weight = 1, call = NULL) {
   radius <- check_number(radius, min = 0, lengths = NULL, call = call)
   if (is.data.frame(center)) center <- as.matrix(center)

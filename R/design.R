@@ -1,8 +1,9 @@
-# Designs: which rows move together, and among which others.
+# A design says which rows are permuted together, and within which strata.
 #
-# A design has, for each row, its `unit` and `weights` (or NULL); for each unit, its `group`; and
-# the `stratum_size`s, in units. Units are numbered stratum by stratum and groups as they first
-# appear, so the order of the user's levels changes no result. `level` leads back to those.
+# It has the `unit` and `weights` (or NULL) of each row, the `group` of each unit, and the
+# `stratum_size`s in units. Units are numbered stratum by stratum, and groups in order of first
+# appearance, so the order of the user's levels changes no result. `level` gives the user's number
+# for each group.
 
 # An enumeration is held in memory, one label for each unit of each labelling.
 max_listed_labels <- 2^25
@@ -30,13 +31,13 @@ new_design <- function(group, unit = NULL, stratum = NULL, weights = NULL) {
        groups = length(level), level = level, stratum_size = stratum_size)
 }
 
-# A study has no units: its support draws each group anew.
+# A simulation study has no units, because each replicate draws new samples.
 fresh_design <- function(groups) {
   list(unit = integer(), group = integer(), groups = groups, stratum_size = integer())
 }
 
-# Numbers the values, none missing, as they first appear. R's match() cannot be interrupted, and
-# takes over a second on millions of distinct numbers.
+# Numbers the values, which must not be missing, in order of first appearance. R's match() cannot be
+# interrupted, and takes over a second on millions of distinct numbers.
 as_codes <- function(x) {
   if (is.numeric(x) && !is.object(x)) .Call(C_number_values, as.double(x)) else
     match(x, heeding_interrupts(unique(x)))
@@ -48,14 +49,15 @@ first_rows <- function(codes) {
   heeding_interrupts(replace(integer(max(0L, codes)), codes[rows], rows))
 }
 
-# As split(), by `codes` from 1 to `count`, which it need not sort.
+# As split(), for `codes` from 1 to `count`, without the cost of sorting them.
 split_by_code <- function(x, codes, count) {
   split(x, structure(codes, levels = as.character(seq_len(count)), class = "factor"))
 }
 
 pair_codes <- function(a, b) as_codes(a + as.double(max(a)) * (b - 1))
 
-# From a value for each unit to one for each row. Without strata, units of one row are in order.
+# Expands a value for each unit to one for each row. Units of one row with no strata are already in
+# the order of the rows.
 for_rows <- function(design, values) {
   if (has_units(design) || has_strata(design)) heeding_interrupts(values[design$unit]) else values
 }
@@ -77,7 +79,7 @@ declared_strata <- function(design) if (has_strata(design)) row_strata(design)
 # Whether any rows move together.
 has_units <- function(design) length(design$group) < length(design$unit)
 
-# Each unit's place in stratum_counts().
+# Each unit's index into the matrix of stratum_counts().
 unit_parts <- function(design) {
   if (!has_strata(design)) design$group else
     unit_strata(design) + length(design$stratum_size) * (design$group - 1L)
@@ -90,10 +92,10 @@ subset_design <- function(design, rows) {
              if (has_strata(design)) unit_strata(design)[unit], design$weights[rows])
 }
 
-# The `unit` and `stratum` of each row, from the user's `subject` and `strata` (each NULL, or with
-# no missing value), and the counts of `nested` and `paired` subjects. A subject within one group
-# moves whole among its like. One that spans groups is a stratum of its own, in which its rows of
-# one group move together.
+# Returns the `unit` and `stratum` of each row, and the counts of `nested` and `paired` subjects.
+# The user's `subject` and `strata` are each NULL or have no missing value. A subject within one
+# group is permuted whole, among the other such subjects. A subject that spans groups is a stratum
+# of its own, in which its rows of each group form one unit.
 arrange_subjects <- function(group, subject, strata, call) {
   if (!is.null(strata)) strata <- as_codes(strata)
   if (is.null(subject)) {
@@ -126,13 +128,14 @@ stratum_counts <- function(design) {
 # For each group, how many of its units can be exchanged for another group's at once.
 movable_units <- function(counts) colSums(pmin(counts, rowSums(counts) - counts))
 
-# For each group, the last one before it with the same count in every stratum, or 0.
+# Groups with the same count in every stratum are called twins. Returns each group's last twin
+# before it, or 0.
 twin_groups <- function(counts) {
   kind <- as_codes(lapply(seq_len(ncol(counts)), function(g) counts[, g]))
   vapply(seq_along(kind), function(g) max(0L, which(kind[seq_len(g - 1L)] == kind[g])), 0L)
 }
 
-# Every statistic treats the groups alike, so exchanging twins makes no new labelling.
+# Every statistic is symmetric in the groups, so labellings that only exchange twins count as one.
 count_labellings <- function(design) {
   counts <- stratum_counts(design)
   ways <- sum(lfactorial(design$stratum_size)) - heeding_interrupts(sum(lfactorial(counts)))
@@ -155,11 +158,11 @@ observed_draws <- function(design) new_draws("listed", matrix(design$group))
 
 random_draws <- function(kind, count, seed) new_draws(kind, random_streams(count, seed))
 
-# For a test that cannot be made, whose statistics are only observed.
+# No draws, for a test that cannot be made. Only its observed statistics are computed.
 no_draws <- function() random_draws("shuffle", 0L, 0L)
 
-# All labellings but the observed one if they are no more than `permutations`, else that many at
-# random. `seed` is not evaluated in the first case.
+# Enumerates all labellings but the observed one if there are at most `permutations` of them, and
+# otherwise draws that many at random. An enumeration does not evaluate `seed`.
 permutation_draws <- function(design, permutations, seed) {
   count <- count_labellings(design)
   if (count > permutations + 1 || count * length(design$group) > max_listed_labels) {

@@ -1,13 +1,14 @@
 # Settles the bandwidth and the grid of a density estimate, before anything large is allocated.
 
-# Densities within this part of the peak are rounding error, and so are pairs that short.
+# Densities and lifetimes below this share of the highest density are rounding error.
 density_dust <- 1e-12
 
 max_grid_columns <- 3L
 
-# The plan of a cloud's estimate: `lattice`, which C reads, and `about`, which results keep. With
-# `close_gaps`, the lattice may skip empty stretches, so C takes its points from lattice_points().
-# `resampled` says that it will be used many times, and must ignore the labels of a pooled cloud.
+# Plans a cloud's estimate. Returns the `lattice`, which C reads, and the description `about`, which
+# results keep. With `close_gaps`, the lattice may skip empty stretches, so C must take its points
+# from lattice_points(). `resampled` says that the plan will serve many resamples, and so must
+# ignore the labels of a pooled cloud.
 plan_estimate <- function(cloud, bandwidth, spacing, limits, arg, call, close_gaps = TRUE,
                           resampled = FALSE) {
   grid <- settle_grid(cloud, bandwidth, spacing, limits, resampled, arg, call)
@@ -64,7 +65,8 @@ plan_grid <- function(cloud, grid, close_gaps, call) {
   ))
 }
 
-# The first of these that is small enough: a grid on the window, one on the data, or one that skips.
+# Chooses the first of these grids that is small enough: one that covers the window, one that covers
+# the data, and one that skips empty stretches.
 default_lattice <- function(cloud, grid, close_gaps, call) {
   most <- min(if (close_gaps) small_grid_nodes(cloud, grid),
               if (grid$automatic) grid_budget(cloud), max_grid_nodes)
@@ -83,7 +85,8 @@ default_lattice <- function(cloud, grid, close_gaps, call) {
     close_lattice(lattice, columns)
 }
 
-# Looking for gaps takes a pass over the rows, which pays on a grid that is large or much used.
+# Looking for gaps takes a pass over the rows, which is worthwhile only if the grid is large or is
+# used many times.
 small_resampled_nodes <- 2^14
 small_grid_nodes <- function(cloud, grid) {
   if (grid$resampled) small_resampled_nodes else clamp(4 * sum(cloud$sizes), c(2^16, 2^25))
@@ -113,7 +116,7 @@ per_axis <- function(values, cloud, arg, call) {
     numbers[axis_order(names(values), cloud, arg, call)]
 }
 
-# Settings that are named after the columns go by name.
+# Settings whose names are those of the columns are matched by name.
 axis_order <- function(names, cloud, arg, call) {
   if (length(names) < 2L || !any(names %in% cloud$names)) {
     return(TRUE)

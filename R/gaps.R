@@ -1,15 +1,16 @@
 # Keeps outliers and long tails from making a grid huge.
 #
-# Where an axis has a stretch with no point within a kernel's cut-off, the density is 0 right across
-# the grid. Cutting an even number of nodes out of that stretch changes no diagram. The points
-# between two such cuts are a "run". This gives one small lattice, which resamples can share. On it,
-# src/kde/islands.c spares a single estimate the empty boxes that are left between the runs.
+# Where an axis has a stretch with no point within the kernel's cut-off, the density is 0 right
+# across the grid. Removing an even number of nodes from that stretch changes no diagram. The points
+# between two such cuts are called a run. The result is one small lattice, which resamples can
+# share. For a single estimate, src/kde/islands.c also skips the empty boxes that remain between the
+# runs.
 
 # A gap keeps twice the kernel's reach of 8.5 bandwidths, and a few nodes for rounding.
 gap_clearance <- c(bandwidths = 17, nodes = 6)
 
-# Each column in order, with only the first and last value of every stretch one `spacing` long. That
-# keeps its ends and its gaps, and is no longer than twice the axis.
+# Sorts each column and keeps only the first and last value in every interval of length `spacing`.
+# That preserves its range and its gaps, with at most two values for each node of the axis.
 outline_columns <- function(cloud, spacing) .Call(C_outline_columns, cloud$points, spacing)
 
 close_lattice <- function(lattice, sorted) {
@@ -24,8 +25,9 @@ close_lattice <- function(lattice, sorted) {
   lattice
 }
 
-# NULL for an axis with no gap to cut. Otherwise each run's lowest value, that value's `position`
-# in node steps on the shorter axis and its `start` in the data's units, and that axis's `size`.
+# Returns NULL if the axis has no gap to cut. Otherwise returns each run's lowest value (`low`),
+# where that value lies on the shortened axis in node steps (`position`) and in the data's units
+# (`start`), and the `size` of that axis.
 find_runs <- function(values, bandwidth, spacing) {
   clearance <- gap_clearance[["bandwidths"]] * bandwidth / spacing + gap_clearance[["nodes"]]
   gaps <- (values[-1L] - values[-length(values)]) / spacing
@@ -35,7 +37,7 @@ find_runs <- function(values, bandwidth, spacing) {
   }
   low <- values[c(1L, cuts + 1L)]
   width <- (values[c(cuts, length(values))] - low) / spacing
-  # Past 2^50 steps a gap has no remainder worth keeping.
+  # Beyond 2^50 steps, the remainder of a gap is lost in rounding.
   gap <- clearance + (pmin.int(gaps[cuts], 2^50) - clearance) %% 2
   last <- length(low)
   from_first <- cumsum(c(0, width[-last] + gap))
@@ -45,7 +47,8 @@ find_runs <- function(values, bandwidth, spacing) {
        clearance = clearance)
 }
 
-# A cloud's points as C takes them on a plan's lattice: moved up where it skips a stretch.
+# Returns a cloud's points as C needs them on a plan's lattice, shifted to close any skipped
+# stretches.
 lattice_points <- function(cloud, lattice) {
   runs <- lattice$runs
   if (is.null(runs) || !any(lengths(runs))) cloud$points else .Call(C_move_runs, cloud$points, runs)

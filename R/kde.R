@@ -1,49 +1,52 @@
 #' Kernel density estimate on a grid
 #'
-#' The Gaussian product-kernel density of a point cloud in one to three dimensions. Every value is
-#' within 1e-10 of the peak of the exact sum. The error is also small beside the local density, so
-#' no value is negative and the gaps between clusters hold no false peaks.
+#' Estimates the density of a point cloud in one to three dimensions with a Gaussian product kernel.
+#' The error of each value is at most 1e-10 times the highest density. It is also small relative to
+#' the local density, so no value is negative and the gaps between clusters hold no false peaks.
 #'
 #' @section Data:
-#' Rows with a missing value are left out, and the result says how many. A column that is not
-#' numeric or holds an infinite value is an error that names it. So is a constant column, unless
-#' you give a `bandwidth`. Angles of class `circular` are refused: use their cosine and sine as two
-#' columns. So is a table of births and deaths that looks like a persistence diagram.
+#' Rows with a missing value are left out, and the result says how many. These inputs are errors: a
+#' column that is not numeric or has an infinite value; a constant column, unless you give a
+#' `bandwidth`; a table of births and deaths that looks like a persistence diagram; and angles of
+#' class `circular`, whose cosine and sine you can give as two columns instead.
 #'
 #' @section Spatial patterns:
-#' A `ppp` of spatstat, or `sf` or `sfc` points, is a cloud with the columns `x` and `y`. Marks,
-#' other columns and heights are ignored; `split()` gives a list with a pattern for each type. The
-#' rows count as independent, and the default bandwidth is the same in all directions. Longitude and
-#' latitude must first be projected, with `sf::st_transform()`. Clouds in unlike coordinate systems
-#' or units are an error.
+#' A `ppp` of spatstat, or `sf` or `sfc` points, is read as a cloud with the columns `x` and `y`.
+#' Marks, other columns and heights are ignored; `split()` gives a list with a pattern for each
+#' type. The rows count as independent, and the default bandwidth is the same in all directions.
+#' Longitude and latitude must first be projected, with `sf::st_transform()`. Clouds in different
+#' coordinate systems or units are an error.
 #'
-#' A `ppp` has a window, and the default grid covers it. At each node the density is divided by the
-#' share of the kernel that lies in the window, so a uniform pattern is flat up to its edge. Nodes
-#' outside the window, or in a sliver of it much thinner than the bandwidth, are `NA` in
-#' `kde_grid()`. In a diagram each patch of them takes the lowest density along its edge. So a hole
-#' in the window does not count as a ring, and a uniform pattern has no feature whatever the
-#' window's shape. Dense regions are never joined across such a patch, so where the density has a
-#' trend, two parts of the window that a patch separates can give two peaks.
+#' A `ppp` has a window, and the default grid covers it. The estimate has the uniform edge
+#' correction: at each node it is divided by the share of the kernel that lies in the window, so a
+#' uniform pattern has a flat density up to its edge.
 #'
-#' Patterns in unlike windows are cropped to the part that all share, and the print says how many
-#' points that leaves out. Points of sf have no window: to give them one, make a `ppp`.
+#' Nodes outside the window, or in a part of it much thinner than the bandwidth, are `NA` in
+#' `kde_grid()`. For a diagram, each connected patch of such nodes is given the lowest density along
+#' its boundary. A hole in the window therefore does not count as a ring, and a uniform pattern has
+#' no feature whatever the window's shape. Dense regions are never joined across such a patch, so a
+#' density with a trend can have a peak on each side of one.
+#'
+#' Patterns in different windows are cropped to the intersection of the windows, and the print says
+#' how many points that leaves out. Points of sf have no window; to give them one, make a `ppp`.
 #'
 #' @section Default bandwidth:
-#' Each axis gets `s * n^(-1 / (d + 4))`, Scott's rule for `n` points in `d` dimensions, so a change
-#' of units changes no verdict. The scale `s` is the smaller of the scaled median absolute deviation
-#' and the standard deviation of the values within four of those from the median. Values equal to
-#' the median are left out of the former, which keeps it positive for a column that is mostly zero.
-#' With weights, `n` is the effective sample size, and no row counts for more than four times the
-#' weight that halves the total.
+#' The bandwidth of each axis is `s * n^(-1 / (d + 4))`, which is Scott's rule for `n` points in `d`
+#' dimensions. It follows any change of the column's units. The scale `s` is the smaller of two
+#' robust estimates. One is the scaled median absolute deviation (MAD) of the values that differ
+#' from the median, which is positive even for a column that is mostly zero. The other is the
+#' standard deviation of the values within four MADs of the median. With weights, `n` is the
+#' effective sample size, and the weights are capped at four times their weighted median.
 #'
-#' For a list of clouds, [kde_diagram()] takes their mean size and the geometric mean of their own
-#' scales, so the distance between them does not matter. So do the `diagrams` of [pd_compare()],
-#' whose test has bandwidths of its own. Given `spacing` or `limits` alone, both take the scale of
+#' For a list of clouds, [kde_diagram()] uses their mean size and the geometric mean of their own
+#' scales, so the distance between the clouds does not affect the bandwidth. The same holds for the
+#' `diagrams` of [pd_compare()], though its test has bandwidths of its own. If `pd_compare()` is
+#' given `spacing` or `limits` but no `bandwidth`, its test and its diagrams both use the scale of
 #' the pooled rows.
 #'
-#' The bandwidth is never below the step to which most of a column is rounded. A few frequent values
-#' do not count as rounding. Up to two stray values at each end, such as the code -9999, are left
-#' out of the rule, with a warning.
+#' If most of a column is rounded to some step, the bandwidth is at least that step. A few frequent
+#' values do not count as rounding. Up to two extreme values at each end, such as the code -9999,
+#' are left out of the rule, with a warning.
 #'
 #' Scott's rule suits a smooth density with one mode. To see fine structure, such as thin rings,
 #' give a bandwidth near the width of that structure.
@@ -53,11 +56,11 @@
 #' [pd_compare()] skip the empty stretches of a large default grid, which changes no diagram and
 #' makes outliers cheap; `kde_grid()` always returns an evenly spaced grid.
 #'
-#' If `bandwidth`, `spacing` and `limits` are all `NULL`, the grid has at most 2^22 nodes (or four a
-#' point). Where outliers or long tails would need more, it stops short of the outermost rows: as
-#' few as will do, and at most 5% of the data. Only if that is not enough is the bandwidth widened.
-#' The print says so, and there is a warning if more than one row in 1,000 lies outside or the
-#' bandwidth grew more than fourfold.
+#' If `bandwidth`, `spacing` and `limits` are all `NULL`, the grid has at most 2^22 nodes, or four
+#' for each point if that is more. Where outliers or long tails would need more nodes, the grid
+#' leaves out as few of the outermost rows as it can, and at most 5% of them. If that is not enough,
+#' the bandwidth is widened. The print reports both, and there is a warning if more than one row in
+#' 1,000 lies outside or the bandwidth grew more than fourfold.
 #'
 #' @param x A numeric matrix or data frame with a row for each point and one to three columns, a
 #'   numeric vector, or a spatial pattern (`ppp`, `sf` or `sfc`).
@@ -110,40 +113,43 @@ print.pd_grid <- function(x, ...) {
 
 #' Persistence diagram of a point cloud's density
 #'
-#' Estimates the density as [kde_grid()] does and lowers a level from its peak. Each mode is a
-#' component (dimension 0) that is born at its height and dies where it joins a higher one. Each
-#' ring is a hole (dimension 1) and each shell a void (dimension 2). Long pairs are features, and
-#' [kde_band()] tells how long that is.
+#' Estimates the density as [kde_grid()] does, and computes the persistent homology of its
+#' superlevel sets. As the level falls, each mode starts a component (dimension 0), which dies where
+#' it merges with that of a higher mode. Each ring encloses a hole (dimension 1), and each shell a
+#' void (dimension 2). Pairs with a long lifetime are real features, and [kde_band()] says which are
+#' significant.
 #'
-#' Pairs shorter than 1e-12 of the peak are rounding error and are dropped. The highest mode is the
-#' `essential` class, and dies at the grid's lowest value. A cluster that lies alone dies at 0, and
-#' the place of its death is some node where the density is 0.
+#' Pairs whose lifetime is below 1e-12 times the highest density are rounding error, and are
+#' dropped. The highest mode is the `essential` class, and dies at the grid's lowest value. An
+#' isolated cluster dies at 0, and the place of its death is an arbitrary node where the density is
+#' 0.
 #'
 #' @section More than three columns:
-#' No grid fits in four to 2,000 columns, so the points themselves are the nodes. Each holds the
-#' exact density there, and the diagram is that of a neighbour graph with its triangles. It has
-#' peaks and rings, but no voids. Two points are neighbours if they lie within two bandwidths once
-#' each has made one step of the mean shift algorithm, which removes much of the noise.
-#' Each is also joined to its nearest. Where no point lies the density counts as 0, so a separate
-#' cluster or an empty ring dies at 0, with the point of lowest density as its place.
+#' With four to 2,000 columns a grid would be too large, so the density is computed exactly at the
+#' points themselves. The diagram is that of a neighbour graph on the points, with its triangles
+#' filled. It has peaks and rings, but no voids. Each point first makes one step of the mean shift
+#' algorithm, which removes much of the noise. It is then joined to its nearest neighbour and to all
+#' points within two bandwidths. The density counts as 0 away from the points, so an isolated
+#' cluster or an empty ring dies at 0. The place of that death is the point of lowest density.
 #'
-#' Of more than 4,096 distinct rows, up to that many are chosen as nodes, evenly and by weight. The
-#' density at them still sums over all the rows, so time is linear in the rows. Gaps between the
-#' nodes then make short false pairs, among which a cluster of under one row in 100 can be lost.
+#' If there are more than 4,096 distinct rows, up to that many are chosen as nodes, evenly and by
+#' weight. The density at them still sums over all the rows, so the time is linear in the rows. Gaps
+#' between the nodes then make short false pairs, which can hide a cluster of under 1% of the rows.
 #' The result does not depend on the order of the rows.
 #'
-#' Under Scott's rule no point would have another within reach of its kernel. The default bandwidth
-#' is instead so wide that the median point has a share `n^(-1/4)` of the others within three
-#' bandwidths, and a little wider below 400 rows. A column's bandwidth is in proportion to its
-#' robust scale over its standardised Fisher information. The latter is 1 for a normal column and
-#' more for one with sharp modes, which columns of noise would otherwise hide. A constant column has
-#' no effect. The clouds of a list share the geometric mean of their bandwidths, and each has its
-#' own graph. At half the default bandwidth or less, the graph can fall into many false peaks and
-#' rings.
+#' Scott's rule is too narrow in many dimensions, where each point would be isolated. The default
+#' bandwidth is instead chosen so that the median point has a share `n^(-1/4)` of the others within
+#' three bandwidths, and is a little wider below 400 rows. A column's bandwidth is proportional to
+#' its robust scale divided by its standardised Fisher information. That information is 1 for a
+#' normal column and more for one with sharp modes, so columns of noise do not hide those modes. A
+#' constant column has no effect. The clouds of a list share the geometric mean of their bandwidths,
+#' and each has its own graph. At half the default bandwidth or less, the graph can break up into
+#' many false peaks and rings.
 #'
 #' `spacing`, `limits` and `complex` are for grids only. Unnamed columns are called `x1`, `x2` and
-#' so on. Where the kernel's height is beyond 1e100 or below 1e-100, births and deaths are multiples
-#' of it. The attribute `estimate` then holds its logarithm as `log_unit`, which is otherwise 0.
+#' so on. If the kernel's height is above 1e100 or below 1e-100, births and deaths are given in
+#' units of that height. The attribute `estimate` then holds its logarithm as `log_unit`, which is
+#' otherwise 0.
 #'
 #' @inheritSection kde_grid Data
 #' @inheritSection kde_grid Spatial patterns

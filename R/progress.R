@@ -1,6 +1,7 @@
-# Progress goes to the user's progressr handlers where there are any, and else to a bar of our own.
+# Progress goes to the user's progressr handlers if there are any, and otherwise to a cli bar.
 
-# Calls `work(advance)`, which reports each `advance(amount)` of `steps`, here or on a worker.
+# Calls `work(advance)`. The work reports its progress through `steps` by calling `advance(amount)`,
+# in this process or on a worker.
 with_progress_bar <- function(steps, label, work) {
   advance <- ignore_progress
   if (progressr_listens()) {
@@ -13,7 +14,7 @@ with_progress_bar <- function(steps, label, work) {
   work(advance)
 }
 
-# The calls under way of with_progress(), without_progress() and their like.
+# The calls on the stack to with_progress(), without_progress() and progressr's other functions.
 progressr_calls <- function() {
   sys.calls()[vapply(sys.frames(), function(frame) {
     identical(topenv(frame), asNamespace("progressr"))
@@ -25,8 +26,9 @@ progressr_listens <- function() {
     (progressr::handlers(global = NA) || length(progressr_calls()) > 0)
 }
 
-# A new progressor would end the user's, and progressr has no way to ask for one. A function that
-# made one holds it as `...progressor`; outside functions, it is made in with_progress()'s argument.
+# A new progressor would end the user's, and progressr cannot be asked whether one exists. A
+# function that made one holds it as `...progressor`. At the top level, it is made in the argument
+# of with_progress().
 progressor_is_running <- function() {
   any(vapply(sys.frames(), rlang::env_has, NA, "...progressor")) ||
     "progressor" %in% unlist(lapply(progressr_calls(), all.names))
@@ -42,7 +44,8 @@ signal_progress <- function(amount) {
   rlang::signal("", c("pdcompare_progress", "immediateCondition"), amount = amount)
 }
 
-# R hears no interrupt between passes over long vectors, so a run of them has this around some.
+# R does not check for interrupts between passes over long vectors. Wrap some passes of a long
+# series in this, which checks before and after.
 heeding_interrupts <- function(value) {
   .Call(C_check_interrupt)
   force(value)

@@ -6,7 +6,7 @@
 
 spatial_classes <- c("ppp", "sf", "sfc")
 
-# Spatial objects that are no points in a plane, with the way out for each.
+# Spatial classes that are not planar point patterns, each with the advice that its error gives.
 other_spatial_classes <- c(
   hyperframe = "Give its column of patterns, as in {.code x$pattern}.",
   lpp = "Its points lie on a network, but densities here spread over the plane.",
@@ -83,7 +83,8 @@ take_pattern <- function(x, rows) {
                  markformat = "none"), class = "ppp")
 }
 
-# Plain numbers, and patterns that name no unit, are taken to be in the system of the others.
+# Plain numbers, and patterns that name no unit, are assumed to share the coordinate system of the
+# others.
 check_same_system <- function(x, args, call) {
   spatial <- which(vapply(x, inherits, NA, spatial_classes))
   systems <- lapply(x[spatial], coordinate_system)

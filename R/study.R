@@ -65,7 +65,7 @@ paper_example <- function(number, grid, call) {
        shapes = shapes, lattices = lattices, seconds = 5e-9)
 }
 
-# A sample as C takes it, with the `ranges` that it had when it was drawn.
+# Returns a sample in the form that C takes, with the `ranges` that it had when it was drawn.
 plan_sample <- function(cloud, grid, arg, call) {
   lattice <- plan_estimate(cloud, grid$bandwidth, grid$spacing, grid$limits, arg, call)$lattice
   list(points = lattice_points(cloud, lattice), lattice = lattice, ranges = cloud$ranges)
@@ -100,7 +100,8 @@ draw_pair <- function(example, n, grid, call) {
   Map(plan_sample, read_clouds(points, NULL, args, call), list(grid), args, list(call))
 }
 
-# All that a study's numbers depend on, but the seed. A sampler is known by what it draws.
+# Every setting on which a study's results depend, except the seed. A sampler is identified by a
+# summary of what it draws.
 study_settings <- function(study) {
   plain <- function(x) if (!is.null(x)) as.double(unlist(x))
   list(
@@ -114,17 +115,17 @@ study_settings <- function(study) {
   )
 }
 
-# Returns C's statistics for every item, going on from those that `state` holds.
+# Returns C's statistics for every item, and computes only those that `state` lacks.
 run_study <- function(study, state, checkpoint, call) {
   chunks <- unlist(lapply(seq_len(nrow(study$rows)), row_chunks, study, state), recursive = FALSE)
   if (!length(chunks)) {
     return(state$statistics)
   }
-  # Workers report back only between waves, so a checkpoint needs short ones.
+  # Workers return results only after each wave of chunks, so a checkpoint needs short waves.
   wave <- if (!uses_workers()) 1 else if (is.null(checkpoint)) Inf else 4 * worker_count()
   samplers <- unlist(lapply(study$examples, `[[`, "samplers"))
   keeper <- checkpoint_keeper(checkpoint, call)
-  # The save on exit serves an error or an interrupt too.
+  # Saving on exit also covers an error or an interrupt.
   on.exit(keeper(state, last = TRUE))
   with_progress_bar(sum(lengths(chunks)), "Simulating", function(advance) {
     for (part in split(chunks, (seq_along(chunks) - 1) %/% wave)) {
@@ -145,7 +146,7 @@ row_is_done <- function(row, study, state) {
   is_done(state, (row - 1L) * study$replicates + seq_len(study$replicates))
 }
 
-# The items of a row's replicates `left`, in chunks that carry their random streams.
+# Splits the replicates that are `left` in a row into chunks of items, each with its random streams.
 row_chunks <- function(row, study, state, left = which(!row_is_done(row, study, state))) {
   before <- (row - 1L) * study$replicates
   if (!length(left)) {
@@ -160,8 +161,8 @@ row_chunks <- function(row, study, state, left = which(!row_is_done(row, study, 
   })
 }
 
-# The same text in every locale. A C locale leaves a script's UTF-8 unmarked, and enc2utf8() would
-# spell out its bytes.
+# Gives a label the same text in every locale. A C locale leaves a script's UTF-8 unmarked, and
+# enc2utf8() would escape its bytes.
 portable_label <- function(label) {
   if (!is.character(label)) label else if (validUTF8(label)) `Encoding<-`(label, "UTF-8") else
     as_text(label)

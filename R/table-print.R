@@ -1,8 +1,9 @@
 #' Print and plot a simulation table
 #'
 #' The print is laid out like the paper's appendix, and in R Markdown it becomes one table for each
-#' example. The plot shows against `n` each distance's interquartile range, with a line through its
-#' middle, and the share of pairs with each count of significant RST differences.
+#' example. The plot has `n` on its horizontal axes. It shows the interquartile range of each
+#' distance, with a line through the middles, and the share of pairs with each count of significant
+#' RST differences.
 #'
 #' @param x A `pd_table` from [simulate_table()].
 #' @param ... Not used.
@@ -46,7 +47,7 @@ rbind.pd_table <- function(...) {
 
 spread_names <- c("min", "max", "q1", "q3", "sd")
 
-# A table whose columns have been cut is an ordinary data frame.
+# A table that has lost columns is treated as an ordinary data frame.
 is_whole_table <- function(x) {
   needed <- c("table", "example", "n",
               outer(c("bottleneck_", "wasserstein_"), spread_names, paste0),

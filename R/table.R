@@ -22,14 +22,15 @@
 #'
 #' @section Large runs:
 #' The work runs on threads, or on the workers of a [future::plan()]. Each replicate has its own
-#' random stream, fixed by the seed, the example, the size and the replicate's number. A row is
-#' therefore the same for any threads or workers, and whichever other rows are asked for.
+#' random stream, fixed by the seed, the example, the size and the replicate's number. A row of the
+#' table therefore does not depend on the number of threads or workers, or on which other rows are
+#' asked for.
 #'
 #' With `checkpoint`, finished work is saved every few seconds and when the run stops. The file is
-#' replaced in one step, so it is never half written. Repeat the call to resume; with `seed = NULL`
-#' the saved seed is used. A file from other settings is refused and left as it is. Only `p_value`
-#' may change, since it is applied afterwards. Your own samplers are known by what they draw: one
-#' saved replicate of each row is drawn again and must agree.
+#' replaced atomically, so it is never half written. Repeat the call to resume; with `seed = NULL`
+#' the saved seed is used. A file that was saved with other settings is an error, and is left
+#' unchanged. Only `p_value` may differ, since it is applied afterwards. To check that your own
+#' samplers have not changed, one saved replicate of each row is drawn again and must agree.
 #'
 #' Several R processes may run one study on one file: each save keeps what the others have saved. A
 #' symbolic link is followed. A path that cannot be written is an error before any work is done. A
@@ -47,9 +48,10 @@
 #' @param dimension A whole number, the homology dimension to compare.
 #' @param k A whole number of nearest neighbours in the RST model.
 #' @param p_value A string. `"z"` uses the z-tests of [rst_wald()]. `"ks"` is the rule of the
-#'   paper's section 3.3: where a Kolmogorov-Smirnov test rejects the normality of a coefficient's
-#'   differences, the p-value is instead the share of those differences at which their own density
-#'   is no higher. That compares a difference with its own distribution, so it can hardly reject.
+#'   paper's section 3.3. It tests each coefficient's differences for normality with a
+#'   Kolmogorov-Smirnov test. If that rejects, the p-value of a difference is the share of all the
+#'   differences whose estimated density is no higher than its own. This compares a difference with
+#'   its own distribution, so it has almost no power.
 #' @return A data frame of class `pd_table` with a row for each example and size. It has the
 #'   columns of [paper_tables] up to `rst_k`, and `failed`, the integer count of pairs in which an
 #'   RST fit did not exist. Such pairs count in the distances and not in the RST shares. The
@@ -116,7 +118,7 @@ spread_columns <- function(replicates, distance, row) {
   columns
 }
 
-# How many coefficients differ in each pair of one row, or NA where a fit failed.
+# Counts the coefficients that differ in each pair of one row. The count is NA where a fit failed.
 count_differences <- function(difference, variance, p_value, level = 0.05) {
   significant <- rst_z_tests(difference, variance, level)$significant
   fitted <- !is.na(difference[, 1L])
@@ -136,8 +138,8 @@ rejects_normality <- function(x, level) {
   length(x) > 2L && stats::ks.test(x, stats::pnorm, mean(x), stats::sd(x))$p.value < level
 }
 
-# For a density with one mode this is the mass beyond a value, plus that beyond the value of equal
-# density on the mode's other side.
+# The share of `x` whose estimated density is no higher than each value's. For a unimodal density
+# this is a two-sided tail probability.
 empirical_p_values <- function(x) {
   height <- rep(0, length(x))
   near <- abs(x - stats::median(x)) <= 50 * stats::IQR(x)

@@ -1,7 +1,8 @@
-# Finds the turn, or mirror image, that fits one white cloud best to another.
+# Finds the rotation or reflection that best aligns one whitened cloud with another. The code calls
+# either a turn.
 
-# The orthogonal matrix that puts `x` where the `model`'s density is highest: the best of a coarse
-# set of turns, improved by ever smaller ones.
+# Returns the orthogonal matrix that puts `x` where the `model`'s density is highest. It takes the
+# best of a coarse set of rotations, and refines that by a local search with shrinking angles.
 best_turn <- function(x, model, bandwidth = 0) {
   rank <- ncol(x)
   x <- spaced_rows(x, turning_rows)
@@ -22,7 +23,7 @@ best_turn <- function(x, model, bandwidth = 0) {
 fit_of_turns <- function(model, bandwidth) {
   rank <- ncol(model)
   lattice <- centred_lattice(farthest_coordinate, rank, bandwidth)
-  # A turn is judged at the nearest nodes, so they stay as close as at the least bandwidth.
+  # A rotation is scored at the nearest nodes, so their spacing stays that of the least bandwidth.
   lattice$size <- ceiling(lattice$size * bandwidth / turning_bandwidth)
   lattice$spacing <- lattice$spacing * turning_bandwidth / bandwidth
   filtration <- new_filtration(rank, TRUE, 0, "cubical", call = NULL)
@@ -31,11 +32,12 @@ fit_of_turns <- function(model, bandwidth) {
   function(x, turns) .Call(C_fit_turns, x, turns, lattice, density)
 }
 
-# The root above 1 of x^4 = x + 1. Multiples of its inverse powers fill a cube evenly.
+# The root above 1 of x^4 = x + 1. Multiples of its inverse powers form a low-discrepancy sequence
+# in the unit cube.
 even_ratio <- 1.2207440846
 
-# A column for each turn and for its mirror image, the identity first. In three columns they are
-# about 25 degrees apart.
+# Returns a column for each rotation and for its reflection, the identity first. In three dimensions
+# the rotations are about 25 degrees apart.
 coarse_turns <- function(rank) {
   turns <- switch(rank, matrix(1), plane_turns(2 * pi * (0:47) / 48), {
     steps <- outer(0:1199, even_ratio^-(1:3)) %% 1
@@ -45,7 +47,7 @@ coarse_turns <- function(rank) {
   cbind(turns, turns * rep(c(-1, 1), c(rank, rank^2 - rank)))
 }
 
-# Turns by up to `angle` about each axis, the identity first.
+# Rotations by up to `angle` about each axis, the identity first.
 small_turns <- function(rank, angle) {
   if (rank == 2L) {
     return(plane_turns(angle * c(0, -1, 1) / 4))
@@ -56,7 +58,7 @@ small_turns <- function(rank, angle) {
 
 plane_turns <- function(angles) rbind(cos(angles), sin(angles), -sin(angles), cos(angles))
 
-# From unit quaternions, one in each row.
+# Rotation matrices from unit quaternions, of which each row holds one.
 space_turns <- function(quaternions) {
   w <- quaternions[, 1L]
   x <- quaternions[, 2L]
@@ -67,7 +69,8 @@ space_turns <- function(quaternions) {
             x * z + w * y, y * z - w * x, 0.5 - x^2 - y^2)
 }
 
-# Paired rows must stay alike, so they take Procrustes's turn between the means of their strata.
+# Paired rows must stay close, so they are aligned by the orthogonal Procrustes rotation between the
+# means of their strata.
 partner_turn <- function(x, stratum, model, model_stratum) {
   count <- max(stratum, model_stratum)
   totals <- function(points, stratum) sums_by(points, stratum, NULL, count)

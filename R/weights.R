@@ -1,10 +1,11 @@
 # Whether the weights of several clouds can be exchanged between them.
 
-# A weight travels with its row, so weights of one law must be left as they are. Only their ratios
-# within a cloud matter, though, so clouds whose weights are plainly on unlike scales are each
-# brought to a mean of 1. If they are then still unlike, the cloud with the more unequal weights has
-# the noisier density, and there is a `reason` against a test. Weights may differ between strata,
-# and where there are subjects only their ratios within each one's `unit` matter.
+# A weight is permuted with its row, so weights that come from one distribution must be left
+# unchanged. But only their ratios within a cloud matter, so if the clouds' weights are clearly on
+# different scales, each cloud's are rescaled to the same mean. If their variances then still
+# differ, the cloud with the more variable weights has the noisier density, and the result gives a
+# `reason` why no test is possible. Weights may differ between strata. With subjects, only their
+# ratios within each `unit` matter.
 comparable_weights <- function(weights, group, stratum = NULL, unit = NULL) {
   if (is.null(weights)) {
     return(NULL)
@@ -22,7 +23,7 @@ comparable_weights <- function(weights, group, stratum = NULL, unit = NULL) {
   list(weights = weights, reason = reason)
 }
 
-# Whether the groups' weights vary by amounts that differ enough to matter, and significantly by
+# Whether the variances of the groups' weights differ both by a large ratio and significantly, by
 # Levene's test on their `logs`. That test counts each `unit` once.
 unequally_noisy <- function(weights, logs, group, stratum, unit) {
   own <- if (is.null(unit)) group else unit
@@ -36,7 +37,7 @@ unequally_noisy <- function(weights, logs, group, stratum, unit) {
   max(noise) > weights_noise_ratio * min(noise) && means_differ(deviations, group)
 }
 
-# The F test of a one-way analysis of variance, for values that are more than rounding error.
+# The F test of a one-way analysis of variance. Differences within rounding error do not count.
 means_differ <- function(x, group) {
   fitted <- c(fitted_by(x, group))
   freedom <- pmax.int(1, c(max(group) - 1, length(x) - max(group)))

@@ -1,12 +1,12 @@
-# The window of a spatial pattern: where clouds were all observed, and what its edge does to a
-# density. A window is an `owin` of spatstat: a rectangle, polygons or a mask of pixels.
+# The observation windows of spatial patterns: their intersection, and the edge correction of a
+# density. A window is an `owin` of spatstat, which is a rectangle, polygons or a mask of pixels.
 
-# A node with less of its kernel in the window than this share of the most is left unobserved: one
-# point there would make a peak ten times too high.
+# A node counts as unobserved if its kernel's mass in the window is below this share of the largest
+# such mass. One point there would make a peak ten times too high.
 least_window_mass <- 0.1
 
-# The clouds within the part of the plane that all their windows share. A cloud with no window was
-# observed everywhere. Each one's `cropped` counts the points that it has lost.
+# Crops the clouds to the intersection of their windows. A cloud with no window was observed
+# everywhere. Each cloud's `cropped` counts the points that it has lost.
 common_window <- function(clouds, args, call) {
   windows <- lapply(clouds, `[[`, "window")
   distinct <- unique(windows[lengths(windows) > 0L])
@@ -67,8 +67,8 @@ window_lattice <- function(window, bandwidth, spacing, tile) {
        bandwidth = bandwidth, crops = FALSE)
 }
 
-# What to multiply a sum of Gaussian kernels by, at each node of the grid with these two increasing
-# `axes`: one over the kernel's mass in the window, or 0 at a node that was not observed.
+# The edge correction at each node of the grid with these two increasing `axes`. It is the
+# reciprocal of the kernel's mass in the window, or 0 at a node that was not observed.
 edge_correction <- function(window, axes, bandwidth) {
   edges <- window_edges(window)
   axes <- lapply(axes, as.double)
@@ -76,8 +76,8 @@ edge_correction <- function(window, axes, bandwidth) {
   spacing <- unlist(Map(function(axis, h) if (length(axis) > 1L) min(diff(axis)) else h, axes,
                         bandwidth))
   mass <- mass_within(bandwidth)
-  # A node on the edge is inside. A window may be thinner than a cell and hold hardly any node, so
-  # the nodes that have most of it nearby count too.
+  # A node on the edge counts as inside. A window that is thinner than a cell may hold hardly any
+  # node, so the nodes with the most window nearby also count.
   inside <- mass_within(1e-4 * spacing) > least_window_mass
   nearby <- mass_within(spacing / 2)
   observed <- (inside | nearby > max(nearby, 1e-6) / 2) & mass > least_window_mass * max(mass)
@@ -97,7 +97,7 @@ window_edges <- function(window) {
   }))
 }
 
-# The upright sides between a pixel of the window and one outside it. A mask has a row for each y.
+# The vertical edges between a pixel in the window and one outside it. A mask has a row for each y.
 mask_edges <- function(window) {
   leaving <- cbind(FALSE, window$m) - cbind(window$m, FALSE)
   at <- which(leaving != 0, arr.ind = TRUE)
@@ -107,7 +107,8 @@ mask_edges <- function(window) {
   cbind(x, y - half, x, y + half)
 }
 
-# The values of a `pd_grid` as kde_diagram() filters them, with no feature where it has NA.
+# The values of a `pd_grid` with its unobserved nodes filled as in kde_diagram(), so that they add
+# no feature.
 filled_values <- function(grid) {
   values <- grid[["values"]]
   windowed <- isTRUE(attr(grid, "estimate")$corrected) && is.double(values) && is.matrix(values)

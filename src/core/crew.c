@@ -1,12 +1,13 @@
-/* A crew of POSIX threads that lasts as long as the workspace that hired it: one call from R.
+/* A pool of POSIX threads, called the crew. It lasts as long as the workspace that started it,
+ * which is one call from R, so no thread is left when R forks or unloads the library. Helper
+ * threads start when a job first needs them, at some 30 us each. If the system refuses one, the job
+ * runs with fewer.
  *
- * So no thread is left when R forks or unloads the library. Helpers are hired when a job
- * first needs them, at some 30 us each, and a helper that the system refuses is done without.
- *
- * The main thread offers a job as a number of seats and starts on it at once. Having finished, it
- * withdraws the seats still free and waits only for those taken, so a helper that is slow to wake
- * delays nobody. Taking a seat acquires what the main thread wrote before the offer, and leaving
- * releases what the helper wrote. */
+ * The main thread publishes a job with a count of the helpers that may join it (its seats), and
+ * starts on it at once. When it has finished, it cancels the free seats and waits only for the
+ * helpers that joined, so a helper that is slow to wake causes no delay. Taking a seat has acquire
+ * ordering for what the main thread wrote before, and leaving has release ordering for what the
+ * helper wrote. */
 #include "core/crew.h"
 
 #include <fenv.h>
@@ -17,10 +18,12 @@
 #include <stdlib.h>
 #include <time.h>
 
-/* Waking a thread takes some 50 us, so a thread that waits stays awake for a few times that. */
+/* Waking a thread takes some 50 us, so a waiting thread spins for a few times that before it
+ * sleeps. */
 static const double SPIN_SECONDS = 2e-4;
 
-/* macOS and musl would give a thread 512 and 128 KB, where the main one has this. */
+/* The stack size of the main thread. macOS and musl would give other threads only 512 and 128
+ * KB. */
 static const size_t STACK_BYTES = (size_t)8 << 20;
 
 enum { DISMISSED = -1, NANOSECONDS_BETWEEN_POLLS = 10000000, NANOSECONDS = 1000000000 };
@@ -69,7 +72,7 @@ static bool spin_until(const pd_crew *crew, bool (*ready)(const pd_crew *crew)) 
   return true;
 }
 
-/* False once the crew is dismissed. */
+/* Returns false once the pool is shutting down. */
 static bool take_seat(pd_crew *crew) {
   for (;;) {
     if (!spin_until(crew, has_offer)) {
@@ -138,7 +141,7 @@ static pd_crew *new_crew(pd_work *work) {
   return crew;
 }
 
-/* Waits for the helpers, but no longer than an interrupt may go unheard. */
+/* Waits for the helpers, but only until the next check for an interrupt is due. */
 static void nap(pd_crew *crew) {
   struct timespec end;
   clock_gettime(CLOCK_REALTIME, &end);

@@ -6,10 +6,10 @@
 
 #include <stdint.h>
 
-/* The pairs of one homology dimension. The first `essential` of them never die, and are given the
- * value and the node at which the whole support has entered. The rest follow, longest first. A
- * pair's places are the nodes that hold its two values: those of a grid, or the points of a graph,
- * counted from 0. */
+/* The pairs of one homology dimension. The first `essential` of them never die, and their death is
+ * recorded as the last value and node of the filtration. The rest follow, longest first. A pair's
+ * places are the nodes that hold its two values: those of a grid, or the points of a graph, counted
+ * from 0. */
 typedef struct {
   size_t count, essential;
   double *birth, *death;
@@ -22,8 +22,8 @@ typedef struct {
   pd_pairs *dimension;
 } pd_diagram;
 
-/* An empty diagram. Made before the scratch that it must outlive, it keeps its place on the
- * workspace's stack when pd_reserve_pairs() later makes room for `count` pairs in all. */
+/* Returns an empty diagram. Make it before any scratch that it must outlive. It keeps its place on
+ * the workspace's stack when pd_reserve_pairs() later makes room for `count` pairs in all. */
 pd_diagram pd_new_diagram(pd_work *work, int dimensions);
 void pd_reserve_pairs(pd_work *work, pd_pairs *pairs, size_t count);
 
@@ -37,7 +37,7 @@ static inline void pd_append_pair(pd_pairs *pairs, const double *values, int32_t
   pairs->death_node[at] = death;
 }
 
-/* A copy that no release touches, for the result of a parallel loop's task. */
+/* Returns a copy that pd_release() does not free, for the result of a parallel loop's task. */
 pd_diagram pd_keep_diagram(pd_work *work, const pd_diagram *diagram);
 
 size_t pd_pair_count(const pd_diagram *diagram);

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* Halves the path on its way. */
+/* Uses path halving. */
 static inline int32_t pd_find_root(int32_t *parent, int32_t member) {
   while (parent[member] != member)
     member = parent[member] = parent[parent[member]];

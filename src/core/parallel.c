@@ -3,7 +3,7 @@
 
 #include "core/crew.h"
 
-/* The least work that repays a thread's start. */
+/* The least work for which starting a thread is worthwhile. */
 static const double SECONDS_PER_THREAD = 1e-4;
 
 typedef struct {

@@ -1,10 +1,10 @@
-/* A radix selection: each round weighs the keys by their next digit, counted from the least of
- * them, and keeps one digit's. Linear time. */
+/* A radix selection. Each round subtracts the least key, sums the weights by the next digit, and
+ * keeps the keys with the digit that holds the quantile. Linear time. */
 #include "core/quantile.h"
 
 #include "core/sort.h"
 
-/* A digit has as many values as there are keys, but no more than stay in the fastest cache. */
+/* A digit has about as many values as there are keys, but no more than fit in the fastest cache. */
 enum { MOST_BITS = 12 };
 
 double pd_weighted_quantile(pd_work *work, const double *values, const double *weight, size_t count,

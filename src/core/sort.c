@@ -1,8 +1,8 @@
 /* A radix sort by the leading bits of the range of the keys. Two counting passes, which have no
  * branch to mispredict, order the entries by a rank that few of them share. Each run of one rank
- * that is still out of order is then sorted likewise, by its own range. Entries too many for the
- * cache are first dealt into buckets by one digit, which threads can share. Linear time, and one
- * copy of the entries as scratch. */
+ * that is still out of order is then sorted recursively, by its own range. If the entries do not
+ * fit in the cache, they are first distributed by one digit into buckets, which are sorted in
+ * parallel. Time is linear, and the scratch is one copy of the entries. */
 #include "core/sort.h"
 
 #include "core/parallel.h"
@@ -78,7 +78,7 @@ static size_t split_by_sign(pd_work *work, pd_keyed *entries, pd_keyed *scratch,
   return count - upper;
 }
 
-/* By twos, which halves the chain of comparisons that wait for each other. */
+/* Takes the keys in pairs, which halves the chain of dependent comparisons. */
 static void find_range(const pd_keyed *entries, size_t count, uint64_t *low, uint64_t *high) {
   uint64_t least = entries[0].key, most = least;
   for (size_t i = count % 2; i < count; i += 2) {

@@ -1,4 +1,4 @@
-/* The block stack and the escape route of a workspace. */
+/* A workspace's stack of memory blocks, and its non-local exit on failure. */
 #include "core/work.h"
 
 #include "core/crew.h"

@@ -29,7 +29,7 @@ typedef struct pd_work {
   void *kept; /* a list, linked through each block's first word */
   jmp_buf *escape;
   int threads;                     /* how many a parallel loop may use; 1 inside such a loop */
-  pd_crew *crew;                   /* the threads, hired by the first parallel loop */
+  pd_crew *crew;                   /* the thread pool, started by the first parallel loop */
   atomic_int *shared_status;       /* inside a parallel loop, the first failure of any thread */
   bool (*interrupted)(void *host); /* set on the main thread only */
   void *host;
@@ -44,14 +44,15 @@ void *pd_alloc_zero(pd_work *work, size_t count, size_t size);
 /* Enlarges any live block, keeping its contents and its place in the stack. */
 void *pd_grow(pd_work *work, void *block, size_t count, size_t size);
 
-/* A copy that no release touches, for a task's result of unforeseen size. Aligned to 8 bytes. */
+/* Returns a copy that pd_release() does not free, for a task's result whose size is not known in
+ * advance. It is aligned to 8 bytes. */
 void *pd_keep(pd_work *work, const void *from, size_t count, size_t size);
 
 /* Moves such copies from one `kept` list to another, with which they will be freed. */
 void pd_hand_over(void **from, void **to);
 
-/* First use of a large block is mostly page faults, which huge pages make 500 times rarer. The
- * workspace asks for its own blocks; this is for the host's. */
+/* The first use of a large block costs mostly page faults, which huge pages make 500 times rarer.
+ * The workspace requests them for its own blocks, and this function does so for the caller's. */
 void pd_ask_for_huge_pages(void *block, size_t bytes);
 
 /* pd_release() gives back every block allocated since the mark. */
@@ -62,7 +63,7 @@ void pd_release(pd_work *work, size_t mark);
  * call it at least every 50 ms. */
 void pd_poll(pd_work *work);
 
-/* For loops whose turns take up to a microsecond. */
+/* Polls only occasionally, for loops whose iterations take up to a microsecond. */
 static inline void pd_poll_at(pd_work *work, size_t turn) {
   if (turn % 65536 == 65535)
     pd_poll(work);

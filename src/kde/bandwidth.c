@@ -1,7 +1,7 @@
 /* A column's robust scale and rounding step, for Scott's rule (Scott, "Multivariate Density
- * Estimation", 1992). Both come from the sorted distinct
- * values, so the order of rows cannot matter, and neither moves far for a small share of the rows.
- * Linear time, but for a factor in rounding_step(). */
+ * Estimation", 1992). Both come from the sorted distinct values, so they do not depend on the order
+ * of the rows, and both resist a small share of outliers. Time is linear, apart from the
+ * logarithmic factor of gap_to_peer(). */
 #include "kde/bandwidth.h"
 
 #include "core/quantile.h"
@@ -21,17 +21,20 @@ typedef struct {
 
 static const double STRAY_GAP = 10, MAD_TO_SD = 1.482602218505602;
 
-/* In robust deviations from the median: a normal law has 6e-5 of its mass further out. */
+/* The limit for outliers, in scaled median absolute deviations from the median. A normal
+ * distribution has 6e-5 of its mass beyond it. */
 static const double OUTLYING = 4;
 
-/* A value this many times rarer than another is an odd reading beside it. */
+/* A value this many times rarer than another is ignored when the gap from that other is
+ * measured. */
 static const double RARER = 20;
 
-/* The most that one value counts towards the step, as a share of the rows off the commonest. */
+/* The cap on one value's weight in the step, as a share of the rows that differ from the mode. */
 static const double LARGEST_VOTE = 0.05;
 
-/* Values within this share of the scale are one reading, which arithmetic or single precision has
- * blurred. Scott's rule never gives under a hundredth, so no step that matters is lost. */
+/* Values closer than this share of the scale count as one reading that arithmetic or single
+ * precision has perturbed. Scott's rule never gives under a hundredth of the scale, so no step that
+ * matters is lost. */
 static const double NOISE = 1e-3;
 
 /* Values that differ only by rounding error, as 0.1 + 0.2 and 0.3 do, count as one. */
@@ -65,8 +68,8 @@ static double total_mass(levels x) {
   return mass;
 }
 
-/* Sets aside up to two values at each end that lie ten times further out than the rest spreads,
- * as codes for missing values do. What remains must be ten values or most of the data. */
+/* Drops up to two values at each end whose gap from the rest is ten times the rest's range, as
+ * codes for missing values have. What remains must be ten values or most of the data. */
 static levels without_strays(levels x) {
   const double mass = total_mass(x);
   levels kept = x;
@@ -83,7 +86,7 @@ static levels without_strays(levels x) {
   return kept;
 }
 
-/* In units of the range, so that no square overflows. */
+/* Works in units of the range, so that no square overflows. */
 static double standard_deviation(levels x) {
   const double low = x.at[0].value, range = x.at[x.count - 1].value - low, mass = total_mass(x);
   double mean = 0, squares = 0;
@@ -123,8 +126,9 @@ static double median_deviation(levels x, size_t middle) {
   return deviation;
 }
 
-/* The median deviation overstates the spread of a ring or of two clusters, and the standard
- * deviation that of long tails, so the scale is the smaller. Outliers count in neither. */
+/* The median absolute deviation overstates the spread of a ring or of two clusters, and the
+ * standard deviation overstates that of long tails, so the scale is the smaller of the two.
+ * Outliers affect neither. */
 static double robust_scale(levels x) {
   const size_t middle = median_level(x);
   const double median = x.at[middle].value, deviation = MAD_TO_SD * median_deviation(x, middle);
@@ -135,7 +139,7 @@ static double robust_scale(levels x) {
   return fmin(standard_deviation(x), deviation);
 }
 
-/* Values within `distance` of the first of them become one, at the commonest of them. */
+/* Merges each run of values within `distance` of its first into the run's most frequent value. */
 static levels merge_within(pd_work *work, levels x, double distance) {
   level *const merged = PD_NEW(work, level, x.count);
   size_t count = 0;
@@ -152,8 +156,8 @@ static levels merge_within(pd_work *work, levels x, double distance) {
   return (levels){merged, count};
 }
 
-/* The distance to the nearest value that is not far rarer, or infinity. A value is passed over by
- * one search from each side for each factor of RARER in the counts. */
+/* The distance to the nearest value that is not RARER times rarer, or infinity. Over all calls, a
+ * value is skipped once from each side for each factor of RARER in the counts. */
 static double gap_to_peer(levels x, size_t i) {
   const double least = x.at[i].rows / RARER;
   size_t left = i, right = i + 1;
@@ -165,9 +169,9 @@ static double gap_to_peer(levels x, size_t i) {
               right < x.count ? x.at[right].value - x.at[i].value : INFINITY);
 }
 
-/* The median over the rows of the gap from a row's value to its nearest peer. Odd readings between
- * rounded values are no peers, so they do not hide the step. Heaps among finer values are outvoted,
- * since a value's vote is limited. Rounding belongs to the record, so weights play no part. */
+/* The median over the rows of gap_to_peer(). Rare readings between rounded values are skipped, so
+ * they do not hide the step. Each value's weight is capped, so a few heaped values among finer ones
+ * do not set it. Rounding is a property of the measurements, so case weights are ignored. */
 static double rounding_step(pd_work *work, levels x) {
   double rows = 0, commonest = 0;
   double *const gaps = PD_NEW(work, double, x.count), *const votes = PD_NEW(work, double, x.count);

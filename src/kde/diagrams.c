@@ -1,8 +1,8 @@
-/* The diagrams of clouds' densities. One cloud is one task.
+/* The diagrams of clouds' densities, with one parallel task for each cloud.
  *
- * Above 0, a superlevel set is the disjoint union of its parts on the cloud's islands, so the
- * diagram is the union of theirs, and each island's own highest peak dies at 0. The cost follows
- * the islands' boxes instead of the lattice. */
+ * Above 0, a superlevel set is the disjoint union of its parts on the cloud's islands (islands.h).
+ * So the diagram is the union of the islands' diagrams, in which each island's highest peak dies at
+ * 0. The cost depends on the islands' bounding boxes, and not on the whole lattice. */
 #include "kde/diagrams.h"
 
 #include "core/parallel.h"
@@ -24,7 +24,8 @@ typedef struct {
   size_t count, room;
 } pair_list;
 
-/* The lattice's number for a node of a patch, or for the sea beside it on `island` if not NULL. */
+/* The lattice's index of a node of a patch. If `island` is not NULL, it is instead that of a node
+ * of zero density beside the island. */
 static int32_t lattice_node(const pd_patch *patch, int32_t node, const pd_shape *shape,
                             const pd_island *island) {
   size_t rest = (size_t)node, number = 0, stride = 1;
@@ -37,10 +38,10 @@ static int32_t lattice_node(const pd_patch *patch, int32_t node, const pd_shape 
   return (int32_t)number;
 }
 
-/* The order in which tied nodes enter changes no pair, but it sets the cost of the rings in three
- * dimensions. In the order of their indices, the zeros close each ring with a curtain that hangs
- * across the whole patch. Sunk a hair below 0 by their distance from the points' mean, they close
- * it with a short cone, which takes a half to a quarter of the time on long tails. */
+/* Breaks the ties among nodes of zero density. Their order changes no pair, but it sets the cost of
+ * the rings in three dimensions. In index order, the zeros fill each ring with a surface that spans
+ * the whole patch. Lowered just below 0 by their distance from the points' mean, they fill it with
+ * a short cone, which takes a half to a quarter of the time on long tails. */
 static void slope_sea_bed(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
                           double *values) {
   double centre[PD_MAX_RANK] = {0};
@@ -86,7 +87,7 @@ static pd_diagram sloped_diagram(pd_work *work, const pd_cloud *cloud, const kde
   return diagram;
 }
 
-/* A lone kernel has no pair but its peak, so it needs only the nodes about that. */
+/* An island of one point has no pair but its peak, so only the nodes around that are needed. */
 static void add_island_pairs(pd_work *work, const pd_islands *islands, size_t which,
                              const kde_lattice *lattice, const pd_filtration *filtration,
                              pair_list *list) {
@@ -145,7 +146,7 @@ static pd_diagram cloud_diagram(pd_work *work, const pd_cloud *cloud, const kde_
                                 const pd_filtration *filtration) {
   const size_t mark = pd_mark(work);
   const pd_islands islands = pd_find_islands(work, cloud, lattice);
-  /* A cropped lattice can be far wider than its one island, for the sake of rows left outside. */
+  /* A cropped lattice can be far wider than its one island, because of rows left outside. */
   if (islands.count < (lattice->crops ? 1 : 2)) {
     pd_release(work, mark);
     double *const values = PD_NEW(work, double, pd_node_count(&lattice->shape));

@@ -13,8 +13,8 @@
 #include <stdint.h>
 #include <string.h>
 
-/* The search costs about as much for a point as this many nodes do, and a smaller lattice than this
- * takes a fraction of a millisecond whole. */
+/* The search costs about as much for one point as NODES_PER_POINT nodes do. A lattice smaller than
+ * FEWEST_NODES takes a fraction of a millisecond, so it is not searched. */
 enum { NODES_PER_POINT = 8, FEWEST_NODES = 1 << 16 };
 
 typedef struct {
@@ -22,7 +22,7 @@ typedef struct {
   uint32_t row;
 } member;
 
-/* Members `first` to `first + count - 1`, of which `island` has all but the cloud. */
+/* The members from `first` to `first + count - 1`. All fields of `island` but its cloud are set. */
 typedef struct {
   size_t first, count;
   pd_island island;
@@ -89,7 +89,7 @@ static size_t list_pieces(const part *whole, int axis, long reach, uint32_t *at,
   return count;
 }
 
-/* Returns the number of pieces, whose members it brings together in their old order. */
+/* Returns the number of pieces, and stably sorts the members by piece. */
 static size_t cut_along(pd_work *work, search *s, const part *whole, int axis, part **pieces) {
   const long low = whole->island.hull.low[axis];
   const size_t length = (size_t)(whole->island.hull.high[axis] - low + 1);

@@ -1,4 +1,5 @@
-/* The islands of a cloud: the parts that stretches of zero density keep apart. */
+/* The islands of a cloud: its parts that are separated by zero density. The code calls the nodes of
+ * zero density the sea. */
 #ifndef PD_KDE_ISLANDS_H
 #define PD_KDE_ISLANDS_H
 
@@ -22,9 +23,9 @@ typedef struct {
   double mass; /* of the whole cloud */
 } pd_islands;
 
-/* The islands live in `work`. There are none where the lattice is to be taken whole: if it is
- * small, has a window, or may need more of the kernels' tails. A single island has no `sea_node`.
- */
+/* The islands are allocated in `work`. None are returned if the lattice must be computed whole: if
+ * it is small, has a window, or may need more of the kernels' tails. A single island has no
+ * `sea_node`. */
 pd_islands pd_find_islands(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice);
 
 /* A box of a lattice, from node `corner`. */
@@ -33,11 +34,12 @@ typedef struct {
   size_t corner[PD_MAX_RANK];
 } pd_patch;
 
-/* The box that an island's kernels reach, or with `only_top` just the nodes about its points. No
- * two islands' patches meet. The corner is even, so a patch is triangulated as the lattice is. */
+/* The box that an island's kernels reach, or with `only_top` just the nodes around its points. The
+ * patches of two islands never meet. The corner's indices are even, so a patch is triangulated as
+ * the lattice is. */
 pd_patch pd_island_patch(const pd_island *island, const kde_lattice *lattice, bool only_top);
 
-/* As pd_kde(), but where the cloud has islands, the sea between them costs only its zeros. */
+/* As pd_kde(), but the nodes between islands are only set to 0. */
 void pd_kde_by_islands(pd_work *work, const pd_cloud *cloud, const kde_lattice *lattice,
                        double *values);
 

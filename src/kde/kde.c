@@ -1,7 +1,7 @@
-/* The driver of an estimate. It sorts the points into layers (the cells of the last axis), groups
- * the layers into slabs of equal cost, spreads each slab into a grid of its own, and adds those up.
- * Threads share each of the steps, and the slabs and rounds depend on the input alone, so the sums
- * are the same for any thread count. Time and memory are linear in points plus nodes. */
+/* The driver of a density estimate. It sorts the points into layers (the cells of the last axis),
+ * groups the layers into slabs of equal cost, sums each slab's kernels on a grid of its own, and
+ * adds those grids. Every step runs on threads. The slabs and rounds depend on the input alone, so
+ * the sums are the same for any thread count. Time and memory are linear in points plus nodes. */
 #include "core/parallel.h"
 #include "kde/plan.h"
 #include "kde/scan.h"
@@ -11,12 +11,12 @@
 #include <stdint.h>
 #include <string.h>
 
-/* In bandwidths: how far the default grid passes the data, where the kernel falls below 2e-14 of
- * its peak, and where it underflows. */
+/* In bandwidths: how far the default grid extends past the data, where the kernel falls below 2e-14
+ * of its peak, and where it underflows. */
 static const double COVER = 5, CUTOFF = 8, LONGEST_CUTOFF = 38.6;
 static const double SECONDS_PER_CYCLE = 3e-10;
 
-/* The largest block that a workspace keeps for reuse, and see count_rounds(). */
+/* ROUND_BYTES is the largest block that a workspace keeps for reuse. count_rounds() uses both. */
 static const double ROUND_BYTES = 1 << 25, POINTS_PER_PLANE = 3;
 
 enum { MOST_SLABS = 32, MOST_CHUNKS = 64, CHUNK_POINTS = 1 << 15, STRIP_NODES = 1 << 14 };
@@ -138,7 +138,7 @@ static double layer_cost(const estimate *e, long layer) {
   return cost + count * per_point;
 }
 
-/* Each slab repeats a stencil's worth of nodes, which must stay a small part of time and memory. */
+/* Neighbouring slabs overlap by a stencil, which must stay a small part of time and memory. */
 static int count_slabs(const estimate *e, double cost) {
   const double overlap = (double)(kde_stencil_room(last_axis(e)) * last_axis(e)->stride);
   const double memory = fmax(1 << 23, (double)pd_node_count(&e->lattice->shape));
@@ -241,9 +241,9 @@ static void run_round(pd_work *work, estimate *e) {
   pd_release(work, mark);
 }
 
-/* The points of a large cloud go in rounds, which reuse one block for their sorted copy: threads
- * would otherwise queue for fresh memory. Every round expands the cells' moments anew, so it needs
- * a few points for each plane of them at each node. */
+/* The points of a large cloud are processed in rounds, which reuse one block for their sorted copy.
+ * Threads would otherwise wait for fresh memory. Every round expands the cells' moments again, so
+ * it needs a few points for each plane of moments at each node. */
 static size_t count_rounds(const estimate *e, size_t points) {
   const double fitting = ROUND_BYTES / (double)(e->plan.record * sizeof(double));
   const double repaying =
@@ -298,7 +298,8 @@ void pd_sum_kernels(pd_work *work, const pd_cloud *cloud, double mass, const kde
   run_estimate(work, cloud, e, CUTOFF, true);
   if (lattice->holds_peak || !may_miss_peak)
     return;
-  /* A grid that sees only the kernels' tails needs more of them, for the same relative error. */
+  /* A grid that covers only the kernels' tails needs a longer cut-off for the same relative
+   * error. */
   const double peak = pd_scan(work, values, pd_node_count(&lattice->shape)).high / kernel_peak;
   if (peak < 1e-3)
     run_estimate(work, cloud, e, fmin(LONGEST_CUTOFF, fmax(CUTOFF, sqrt(-2 * log(1e-12 * peak)))),

@@ -17,7 +17,7 @@ typedef struct {
   pd_shape shape;
   double origin[PD_MAX_RANK], spacing[PD_MAX_RANK], bandwidth[PD_MAX_RANK];
   bool crops;               /* some points may lie outside */
-  bool holds_peak;          /* it is known to see more than the kernels' far tails */
+  bool holds_peak;          /* it is known to cover more than the kernels' far tails */
   bool automatic;           /* its bandwidth, spacing and limits are all the defaults */
   const double *correction; /* NULL, or for each node as pd_correct_edges() takes it */
 } kde_lattice;
@@ -40,8 +40,9 @@ double pd_cloud_mass(const pd_cloud *cloud);
  * at or below it. */
 long pd_kde_reach(const kde_lattice *lattice, int axis);
 
-/* The density, with no correction, of part of a cloud whose total weight is `mass`. `values` is the
- * lattice's first node in an array of the shape `frame`, which can be larger if it `holds_peak`. */
+/* Computes the density, with no edge correction, of part of a cloud whose total weight is `mass`.
+ * `values` points to the lattice's first node in an array of the shape `frame`. That array can be
+ * larger than a lattice that `holds_peak`. */
 void pd_sum_kernels(pd_work *work, const pd_cloud *cloud, double mass, const kde_lattice *lattice,
                     const pd_shape *frame, double *values);
 

@@ -249,7 +249,7 @@ PD_KERNEL(void, kde_expand_axis)
     const double *const from = moments + plane * TERMS * stride;
     double *const to = target->values + plane * (size_t)target->length * stride;
     for (size_t x = 0; x < stride; x += VD) {
-      /* Plane 0 sums positive numbers, so where it is 0 no point has added. */
+      /* Plane 0 sums positive numbers, so it is 0 only where no point has contributed. */
       if (!vd_less_bits(vd_set(0), vd_load(moments + x)))
         continue;
       vd terms[TERMS];

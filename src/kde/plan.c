@@ -1,5 +1,5 @@
-/* Lays out the axes of an estimate, and weighs adding points one by one against using moments.
- * The choice depends on the input alone, never on the processor or the threads. */
+/* Lays out the axes of an estimate, and compares the cost of adding points one by one with that of
+ * using moments. The choice depends on the input alone, never on the processor or the threads. */
 #include "kde/plan.h"
 
 #include <math.h>

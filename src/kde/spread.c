@@ -1,6 +1,6 @@
-/* Adds the points of one cell to a target. A few points are added one by one. A crowd is sorted
- * along the next lower axis and spread, by the same rule, into planes of moments, which are then
- * expanded once. A crowded cell therefore costs a few nanoseconds a point. */
+/* Adds the points of one cell to a target. A few points are added one by one. Many points are
+ * sorted along the next lower axis and added, recursively, to planes of moments, which are then
+ * expanded once. A cell with many points therefore costs a few nanoseconds a point. */
 #include "kde/plan.h"
 
 #include <math.h>

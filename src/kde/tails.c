@@ -1,5 +1,5 @@
-/* Outlines, boxes and moves of long columns. None sorts all the rows, so each costs a few
- * nanoseconds a row, and fitting a lattice to long tails stays cheaper than the bandwidth. */
+/* The passes of tails.h. None sorts all the rows, so each costs a few nanoseconds a row, and
+ * fitting a lattice to long tails stays cheaper than choosing the bandwidth. */
 #include "kde/tails.h"
 
 #include "core/quantile.h"
@@ -25,8 +25,9 @@ static size_t list_ends(span ends, pd_keyed *list) {
   return 2;
 }
 
-/* Lists the values that may end their stretch. Most rows lie in a few stretches, which keep their
- * slots in a small table, so the list is short. A stretch that loses its slot is listed again. */
+/* Lists the values that may be the least or greatest of their stretch. Most rows lie in a few
+ * stretches, which stay in a small cache, so the list is short. A stretch that is evicted from the
+ * cache is listed again. */
 static size_t list_candidates(pd_work *work, const double *values, size_t count, double width,
                               pd_keyed *list) {
   size_t slots = 16, listed = 0;

@@ -1,16 +1,17 @@
-/* Edge correction. Near a window's edge part of the kernel lies where nothing was observed, so the
- * sum of kernels is divided by the part that lies inside, as spatstat's density.ppp() does by
- * default.
+/* Uniform edge correction. Near a window's edge part of the kernel lies where nothing was observed,
+ * so the sum of kernels is divided by the part that lies inside, as spatstat's density.ppp() does
+ * by default.
  *
  * By Green's theorem that part is the integral of Phi(x) dPhi(y) round the boundary, with x and y
- * in bandwidths from the node. It is exact along an upright edge, and other edges are halved until
- * an upright stands in for each piece. Time is linear in the nodes, plus for each piece the nodes
- * within the kernel's cut-off of it.
+ * in bandwidths from the node. It is exact along a vertical edge. Other edges are bisected until a
+ * vertical segment approximates each piece. Time is linear in the nodes, plus for each piece the
+ * nodes within the kernel's cut-off of it.
  *
- * Where nothing was observed the density is unknown, and must add no feature. A patch of such
- * nodes enters the filtration with the last node of its shore. So it is never a peak, it joins no
- * two peaks before its shore has, and a loop round it dies as soon as the shore closes. This moves
- * no value further than the shore's values move, so a confidence band still holds. */
+ * Where nothing was observed the density is unknown, and must add no feature. The observed nodes
+ * next to a patch of such nodes are called its shore, and the patch takes their lowest value. So it
+ * is never a peak, it joins no two peaks before its shore has, and a loop round it dies as soon as
+ * the shore closes. The patch's value changes no more than the shore's values do, so a confidence
+ * band still holds. */
 #include "kde/window.h"
 
 #include <math.h>
@@ -20,10 +21,11 @@
 /* In bandwidths: Phi is within 1e-9 of 0 or 1 beyond this. */
 static const double CUTOFF = 6;
 
-/* A piece's width times its height (at most 1), in bandwidths, bounds the error of its upright. */
+/* The product of a piece's width and its height (at most 1), in bandwidths, bounds the error of
+ * treating it as vertical. */
 static const double LARGEST_PIECE = 1.0 / 256;
 
-/* More halvings than a double has digits can only meet rounding error. */
+/* Bisecting more often than a double has binary digits gains nothing. */
 enum { MOST_HALVINGS = 52 };
 
 typedef struct {
@@ -116,12 +118,12 @@ typedef struct {
   double level;
 } gap;
 
-/* Lists the patch of `patch[0]`, with its level, and returns its size. A listed node holds
- * infinity, which is neither NaN nor anyone's lowest.
+/* Lists the patch that contains `patch[0]`, with its level, and returns its size. A listed node is
+ * set to infinity, which is not NaN and is never the lowest value of a shore.
  *
- * The shore includes diagonal neighbours, so that it is whole in either complex. The patch does
- * not: a loop can pass between two nodes that meet only at a corner, and would then ring one of
- * them down to the level of the other's far shore. */
+ * The shore includes diagonal neighbours, so that it is connected in either complex. The patch does
+ * not: a loop can pass between two nodes that meet only at a corner, and would then enclose one of
+ * them down to the level of the other's shore. */
 static size_t list_patch(pd_work *work, const pd_shape *shape, gap *patch, double *values) {
   const size_t width = shape->size[0], height = shape->size[1];
   double lowest = INFINITY;
@@ -155,7 +157,7 @@ void pd_fill_unobserved(pd_work *work, const pd_shape *shape, double *values) {
         gaps[count] = (gap){.x = x, .y = y};
         count += list_patch(work, shape, gaps + count, values);
       }
-  /* Only now, or one patch would be the shore of the next. */
+  /* Patches are filled last, so that none becomes the shore of another. */
   for (size_t i = 0; i < count; i++)
     values[gaps[i].y * width + gaps[i].x] = gaps[i].level;
   pd_release(work, mark);

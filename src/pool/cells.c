@@ -1,6 +1,6 @@
-/* The leaves of a k-d tree that cuts the column of most variance at its mean, which tends to fall
- * between clusters. Each level of the tree takes one pass over the rows, and a sample of each part
- * chooses the column. */
+/* The cells are the leaves of a k-d tree. It splits the column of largest variance at its mean,
+ * which tends to fall between clusters. Each level of the tree takes one pass over the rows, and
+ * the column is chosen from a sample of each node's rows. */
 #include "pool/cells.h"
 
 enum { JUDGING_ROWS = 256 };
@@ -46,7 +46,7 @@ static size_t part_rows(const double *column, double at, int *rows, size_t count
   return low;
 }
 
-/* 0 if the rows cannot be parted. */
+/* Returns 0 if the rows cannot be split. */
 static size_t split(const pd_matrix *points, int *rows, size_t count, int *scratch) {
   cut best = widest_cut(points, rows, count, count / JUDGING_ROWS + 1);
   if (best.variance == 0)

@@ -1,12 +1,12 @@
-/* Counts pooled rows into cells, and finds each cell's neighbourhoods. Both ignore the labels. */
+/* Groups pooled rows into cells, and finds each cell's neighbourhoods. Both ignore the labels. */
 #ifndef PD_POOL_CELLS_H
 #define PD_POOL_CELLS_H
 
 #include "pool/table.h"
 #include "simd/dispatch.h"
 
-/* Gives each row a cell of at most `most` rows, but equal rows one cell however many they are.
- * Cells are numbered from 0, and those with close numbers lie close. */
+/* Assigns each row to a cell of at most `most` rows, except that equal rows always share a cell.
+ * Cells are numbered from 0, and those with close numbers lie close together. */
 const int *pd_find_cells(pd_work *work, const pd_matrix *points, size_t most);
 
 /* The Euclidean distances between all the rows of `centres`, as a square matrix. They are rounded
@@ -16,8 +16,8 @@ void pd_cell_distances(pd_work *work, const pd_matrix *centres, double *distance
 /* The square distances from row `from` to every row. */
 PD_DECLARE_KERNEL(void, pd_squares_from, (const pd_matrix *centres, size_t from, double *squares));
 
-/* A cell's neighbourhood of span k holds the k nearest rows, its own first. A cell with r rows
- * before it has the weight 1 - r / k; in the plane that is close to Epanechnikov's kernel. */
+/* A cell's neighbourhood of span k holds the k nearest rows, starting with its own. A cell with r
+ * nearer rows has the weight 1 - r / k. In the plane that is close to Epanechnikov's kernel. */
 typedef struct {
   pd_matrix distances;
   const double *rows; /* in each cell */

@@ -1,5 +1,6 @@
-/* Random samples of rows. A row's lot is a uniform number between 0 and 1. It is a hash of the
- * `seed` and of its owner's number, so it needs no memory and no order. Indices count from 1. */
+/* Bernoulli samples of rows. Each row has a uniform random number between 0 and 1, called its lot.
+ * The lot is a hash of the `seed` and of the number of the row's owner, so it needs no memory and
+ * can be computed in any order. Indices count from 1. */
 #ifndef PD_POOL_LOTS_H
 #define PD_POOL_LOTS_H
 

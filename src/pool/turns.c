@@ -1,4 +1,4 @@
-/* One turn is one task, and takes one pass over the points. */
+/* Each rotation is one parallel task, and takes one pass over the points. */
 #include "pool/turns.h"
 
 #include "core/parallel.h"

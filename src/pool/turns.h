@@ -1,4 +1,4 @@
-/* How well a cloud fits a density under each of many turns. */
+/* Scores how well a cloud fits a density under each of many rotations or reflections (turns). */
 #ifndef PD_POOL_TURNS_H
 #define PD_POOL_TURNS_H
 

@@ -1,47 +1,51 @@
 /* Maximum pseudolikelihood by Newton's method, with alpha kept within its bounds.
  *
- * The log pseudolikelihood is concave. Newton climbs it on coarse quadrature rules, which are then
- * checked against finer ones and refined where they differ; the last steps use the finer rules.
- * Every tolerance is in standard errors, so none depends on the diagram's scale. A maximum that
- * does not exist shows as steps that never shorten, while the coefficients grow without bound.
- * A usual fit takes 3 to 10 passes over the sites. */
+ * The log pseudolikelihood is concave. The first steps use coarse quadrature rules, which are then
+ * checked against finer ones and refined where they differ. The last steps use the finer rules.
+ * Every tolerance is in standard errors, so none depends on the diagram's scale. If no maximum
+ * exists, the steps never shorten and the coefficients grow without bound. A usual fit takes 3 to
+ * 10 passes over the sites. */
 #include "rst/ascent.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Some points near a line take 60 passes to a top; past the limit there is taken to be none. The
- * rules are checked again after each round of steps, lest the climb follow their errors. */
+/* Nearly collinear points can take 60 passes to converge. After MOST_PASSES, no maximum is taken to
+ * exist. The rules are checked again after each round of steps, so that the steps do not follow the
+ * quadrature's errors. */
 enum { MOST_PASSES = 200, STEPS_PER_ROUND = 16 };
 
-/* The limits on a backtrack make every try a real change, and leave it something to gain. */
+/* The bounds on backtracking keep each new step length clearly below the last, and well above 0. */
 static const double LEAST_BACKTRACK = 0.05, MOST_BACKTRACK = 0.7, ARMIJO_SHARE = 0.1;
 enum { MOST_TRIES = 10 };
 
-/* Where the laws are nearly flat the information is tiny and Newton's step is wild, and one try at
- * its end can cost a thousand passes. So a step's swing is limited: at first to the way from the
- * start to most tops, and then to a multiple of the longest swing that has succeeded. */
+/* Where the conditional distributions are nearly flat, the information is tiny and Newton's step is
+ * huge, and one evaluation at its end can cost a thousand passes. So steps keep to a trust region,
+ * measured by swing_of(). Its radius is at first the usual distance from the start to the maximum,
+ * and then a multiple of the longest step that has succeeded. */
 static const double FIRST_RADIUS = 6, RADIUS_GROWTH = 4;
 
-/* The remote sites' own climb may cost this many passes over all the sites, about what it saves. */
+/* The inner search of aim_past_kinks() may cost this many full passes, which is about what it
+ * saves. */
 static const double KINK_EFFORT = 3;
 
-/* The estimate is promised within 0.03 standard errors, and those within 2%. The fine rules err by
- * a third or less of their gap from the coarse ones, which gives the first two limits. The check
- * of the rules holds for CHECKED_RANGE around the place where it was made. The last step may spend
- * two thirds of the first promise, or a third of the second. */
+/* The estimate must be accurate to 0.03 standard errors, and the standard errors to 2%. The error
+ * of the fine rules is at most a third of their difference from the coarse ones, which gives the
+ * first two limits. A check of the rules is valid within CHECKED_RANGE of where it was made. The
+ * last step may use two thirds of the first tolerance, or a third of the second. */
 static const double MOST_SCATTER = 0.04, MOST_BIAS = 0.06, CHECKED_RANGE = 0.5;
 static const double MOST_STEP_ERROR = 0.02, ROUGH_STEP_ERROR = 0.3, LAST_DRIFT = 0.007;
 
-/* The gaps that keep the log likelihood to a few tenths, or to 1e-4 a point if that is more. */
+/* The differences between the rules that keep the log likelihood accurate to a few tenths, or to
+ * 1e-4 a point if that is more. */
 static const double MOST_LOGLIK_GAP = 1.5, LOGLIK_GAP_PER_POINT = 4e-4;
 
-/* The drift is of order 1 / sqrt(n) for a smooth likelihood of n points, so under this share of
- * that it is taken as luck. */
+/* The drift is of order 1 / sqrt(n) for a smooth likelihood of n points. A smaller measured value
+ * is chance, so the drift is taken to be at least this multiple of that. */
 static const double LEAST_DRIFT = 0.7;
 
-/* The coarse rules miss up to this much of a point's log likelihood or standardised score, and move
- * with the coefficients. So a smaller loss does not show that a step went downhill. */
+/* The coarse rules err by up to this much in a point's log likelihood or standardised score, and
+ * their nodes move with the coefficients. So a smaller loss does not show that a step was bad. */
 static const double ROUGHNESS = 0.02;
 
 typedef struct {
@@ -63,7 +67,7 @@ static bool has_remote_sites(const ascent *climb) {
   return climb->likelihood->ordinary < climb->likelihood->model->sites.count;
 }
 
-/* How much a step changes the energies within a typical point's law. */
+/* The size of a step: how much it changes the energy within a typical conditional distribution. */
 static double swing_of(const ascent *climb, const rst_step *step) {
   double square = 0;
   for (int j = 0; j < climb->now->setting.terms; j++) {
@@ -73,7 +77,7 @@ static double swing_of(const ascent *climb, const rst_step *step) {
   return sqrt(square);
 }
 
-/* A pass is made again if it shows that its sums were rounded too much. */
+/* Repeats the pass if its result shows that the sums needed more precision. */
 static bool evaluate(ascent *climb, rst_iterate *at, bool fine) {
   const rst_iterate *const anchor = climb->anchor;
   while (climb->passes++ < MOST_PASSES) {
@@ -102,8 +106,8 @@ static double change_of_errors(const ascent *climb) {
   return change;
 }
 
-/* Makes the trial, which lies `length` standard errors on, the current iterate. Over the shortest
- * steps the standard errors change with the rules, more than with the length. */
+/* Accepts the trial, which is `length` standard errors away, as the current iterate. Over the
+ * shortest steps, the standard errors change more from the quadrature than from the step. */
 static void advance(ascent *climb, double length) {
   climb->drift = rst_max(change_of_errors(climb) / rst_max(length, MOST_STEP_ERROR),
                          LEAST_DRIFT / sqrt(point_count(climb)));
@@ -112,7 +116,7 @@ static void advance(ascent *climb, double length) {
   climb->trial = before;
 }
 
-/* How far from the top the next step will end, in standard errors. */
+/* The predicted distance from the end of the next step to the maximum, in standard errors. */
 static double step_error(const ascent *climb) {
   return climb->now->step.length * climb->now->step.length * climb->drift;
 }
@@ -121,17 +125,18 @@ static bool near_top(const ascent *climb) {
   return climb->now->step.length < CHECKED_RANGE && step_error(climb) < MOST_STEP_ERROR;
 }
 
-/* Where to try next, as a share of a step that went too far: where the tangents at its two ends
- * meet, which finds a kink at once. A short step's `gain` is lost in the rules' errors, and the
- * slope's secant serves instead. */
+/* Returns the share to try next of a step that went too far. It is where the tangents at the two
+ * ends meet, which finds a kink at once. The `gain` of a short step is lost in the quadrature's
+ * error, so the secant method on the slope is used instead. */
 static double backtrack(double slope, double end_slope, double gain, bool is_long) {
   const double share = (is_long ? gain - end_slope : slope) / (slope - end_slope);
   return rst_min(MOST_BACKTRACK, rst_max(LEAST_BACKTRACK, share));
 }
 
-/* Searches along `step`. A try is taken if the slope at its end has not turned to half of that at
- * its start, which on a parabola keeps three quarters of the best gain. Past a kink it always has,
- * so a long try is also taken if it gains enough of what its slope promised (Armijo's rule). */
+/* A line search along `step`. A trial is accepted unless its slope has reversed to half the size of
+ * the initial slope. On a parabola that keeps three quarters of the best gain. Beyond a kink the
+ * slope has always reversed that far, so a long trial is also accepted if it meets Armijo's
+ * condition. */
 static bool search_line(ascent *climb, const rst_step *step, bool fine, int terms) {
   const rst_iterate *const now = climb->now;
   rst_iterate *const trial = climb->trial;
@@ -162,10 +167,10 @@ static bool search_line(ascent *climb, const rst_step *step, bool fine, int term
   return false;
 }
 
-/* Where a remote site's law jumps between neighbours that lie far apart, the likelihood has a kink.
- * The top is often where several kinks meet, and Newton's steps zigzag along them. But the remote
- * sites are few and the others are smooth. So the zigzag is run on the remote sites and a
- * quadratic model of the others, and the step aims at its highest point. */
+/* The likelihood has a kink where the mass of a remote site's distribution jumps between distant
+ * neighbours. The maximum is often where several kinks meet, and Newton's steps zigzag along them.
+ * But remote sites are few, and the terms of the others are smooth. So an inner search maximises
+ * the remote sites' terms plus a quadratic model of the rest, and the step aims at its result. */
 static void aim_past_kinks(const ascent *climb, bool fine, rst_step *step) {
   const rst_iterate *const now = climb->now;
   rst_iterate pair[2] = {*now};
@@ -184,7 +189,7 @@ static void aim_past_kinks(const ascent *climb, bool fine, rst_step *step) {
     for (int j = 0; j <= climb->options->k; j++)
       step->change[j] = inner.now->setting.beta[j] - now->setting.beta[j];
     step->alpha_free = true; /* it ends within the bounds as it is */
-    /* Where the neighbours' pull has halved, the quadratic model no longer holds. */
+    /* The quadratic model no longer holds once beta[0] has halved. */
     if (fabs(inner.now->setting.beta[0]) < fabs(now->setting.beta[0]) / 2)
       return;
   }
@@ -217,15 +222,15 @@ static bool ascend_coarsely(ascent *climb) {
   return evaluate(climb, climb->now, false);
 }
 
-/* Whether alpha's score holds it at 0 by more than the rules' errors and the steps to come can
- * change. The fine passes then need no density. */
+/* Whether alpha's score is so negative that neither the quadrature's error nor the remaining steps
+ * can move alpha from 0. The fine passes then need no density. */
 static bool alpha_stays_zero(const ascent *climb) {
   return climb->now->setting.beta[climb->options->k] == 0 &&
          climb->now->step.alpha_z < -CHECKED_RANGE - ROUGHNESS * sqrt(point_count(climb));
 }
 
-/* Takes the next step onto the fine rules, if it is short, and refines them. The change of rules
- * counts as a short step in itself. */
+/* Takes the next step if it is short, switches to the fine rules, and refines them. The change of
+ * rules itself counts as a short step. */
 static bool refine(ascent *climb, rst_discrepancy *gap) {
   rst_iterate *const now = climb->now, *const trial = climb->trial;
   rst_step step = now->step;
@@ -246,8 +251,9 @@ static bool refine(ascent *climb, rst_discrepancy *gap) {
   return true;
 }
 
-/* A remote site's law can turn within a step far shorter than a standard error, which the drift of
- * the steps before does not foretell. So those sites are summed at the end of the last step too. */
+/* A remote site's distribution can change abruptly within a small part of a standard error, which
+ * the drift of earlier steps does not predict. So those sites are also evaluated at the end of the
+ * last step. */
 static bool remote_sites_settle(ascent *climb) {
   if (!has_remote_sites(climb))
     return true;
@@ -260,7 +266,7 @@ static bool remote_sites_settle(ascent *climb) {
 }
 
 /* Stops when the last step, which is not evaluated, would change the standard errors by less than
- * LAST_DRIFT. False if the top is too far for the check of the rules to hold there. */
+ * LAST_DRIFT. Returns false if the maximum is too far from where the rules were checked. */
 static bool ascend_finely(ascent *climb) {
   double covered = 0;
   for (int steps = 0; steps < STEPS_PER_ROUND; steps++) {

@@ -1,4 +1,4 @@
-/* The search for the top of the log pseudolikelihood. */
+/* Maximises the log pseudolikelihood. */
 #ifndef PD_RST_ASCENT_H
 #define PD_RST_ASCENT_H
 
@@ -13,7 +13,7 @@ typedef struct {
 
 rst_setting rst_start(const rst_likelihood *likelihood, const rst_options *options);
 
-/* Finds an iterate whose step ends at the top. False if none is found. */
+/* Finds an iterate whose Newton step ends at the maximum. Returns false if none is found. */
 bool rst_ascend(pd_work *work, const rst_model *model, const rst_options *options,
                 rst_iterate *top);
 

@@ -1,8 +1,8 @@
-/* The moments of one point's conditional law, by a product rule.
+/* The moments of one point's conditional distribution, by product quadrature.
  *
  * A bound on the exponent gives a window that is sure to hold the mass. The sums are in single
- * precision unless the window is too wide for the resolution asked. A few hundred nodes at the
- * lowest level. */
+ * precision unless the window is too wide for the required resolution. The lowest level uses a few
+ * hundred nodes. */
 #include "rst/conditional.h"
 
 #include <math.h>
@@ -14,13 +14,13 @@ enum { HIGHEST_FLOAT_LEVEL = 4 };
  * squares stay in range for coordinates from 1 / FLOAT_RANGE to FLOAT_RANGE. */
 static const double FLOAT_RATIO = 1e4, FLOAT_RANGE = 1e12;
 
-/* The sums hold their precision while the largest exponent is within this of 0. Otherwise they are
- * made again with that exponent taken off, which rounding may leave to do more than once. */
+/* The sums keep their precision while the largest exponent is within this of 0. Otherwise they are
+ * repeated with that exponent subtracted, which rounding can make necessary more than once. */
 static const double LARGEST_PEAK = 20;
 enum { MOST_SHIFTS = 4 };
 
-/* The share of a law that the lowest level may integrate roughly; a quarter as much at each after.
- */
+/* The share of the mass that the lowest level may integrate roughly. Each further level allows a
+ * quarter as much. */
 static const double ROUGH_SHARE = 0.01;
 
 /* The mass lies among the neighbours, or within about this share of the window from them. */
@@ -150,9 +150,10 @@ static double energy_along(const rst_integrand *f, int axis, double at) {
   return energy;
 }
 
-/* Where an outlier weakens the pull, a law is far wider than its cusps, and detail near them holds
- * little of its mass. So the rules resolve them only down to a box of the area that is allowed to
- * be rough. The law's own area is that of its envelope, less if the differences lower it there. */
+/* Where an outlier makes beta[0] small, a distribution is far wider than its cusps, and little of
+ * its mass is near them. So the rules resolve the cusps only down to a box whose area is the share
+ * that may be integrated roughly. The distribution's area is taken as that of its envelope, or less
+ * if the differences lower the density there. */
 static void blunt_cusps(const rst_integrand *f, int level, rst_span span[2]) {
   const double pull = fabs(f->beta[0]), cusp = span[0].cusp_width;
   const double length[2] = {1 / (pull + span[0].ripple), 1 / (pull + span[1].ripple)};
@@ -180,9 +181,10 @@ static const float *log_density_on(pd_work *work, const rst_density *density, rs
   return values;
 }
 
-/* False if the law needs doubles. Floats must resolve a `fine` length wherever the mass lies.
- * Failing that, they can take d_j - d_(j-1) as (d_j^2 - d_(j-1)^2) / (d_j + d_(j-1)), which is as
- * exact far away as near. It is nearly constant there, so its square must resolve its variance. */
+/* Returns false if the integral needs doubles. Floats must resolve a `fine` length wherever the
+ * mass lies. If they cannot, they may compute d_j - d_(j-1) as (d_j^2 - d_(j-1)^2) / (d_j +
+ * d_(j-1)), which avoids cancellation far from the neighbours. The difference is nearly constant
+ * there, so its square must still resolve its variance. */
 static bool choose_floats(rst_integrand *f, const rst_span span[2], double resolution) {
   const double fine = rst_min(resolution, span[0].cusp_width);
   double spread = 0;
@@ -211,7 +213,7 @@ static double area_of(const rst_span span[2]) {
   return rst_max(span[0].high - span[0].low, 0) * (span[1].high - span[1].low);
 }
 
-/* Finds the window and lays the rules on it. False if it is empty or endless. */
+/* Finds the window and lays the rules on it. Returns false if it is empty or unbounded. */
 static bool lay_rules(pd_work *work, const rst_model *model, const rst_setting *setting,
                       size_t site, int level, quadrature *q) {
   const int *const neighbours = model->neighbours + site * (size_t)model->k;

@@ -1,9 +1,10 @@
-/* The law of one point given its neighbours, and its moments.
+/* The conditional distribution (the law) of one point given its neighbours, and its moments.
  *
- * The law is proportional to exp(-beta . T(z)) on the half plane. With d_j the distance from z to
- * neighbour j, the statistics T are d_1, the differences d_j - d_(j-1), and last minus the log
- * density. So beta holds the tail sums theta_j + ... + theta_k, and last alpha. Differences are far
- * less correlated than distances, and only the first coefficient governs the tails. */
+ * Its density is proportional to exp(-beta . T(z)) on the half plane, and beta . T is called the
+ * energy. With d_j the distance from z to neighbour j, the statistics T are d_1, the differences
+ * d_j - d_(j-1), and last minus the log density. So beta holds the tail sums theta_j + ... +
+ * theta_k, and last alpha. Differences are far less correlated than distances. Only the first
+ * coefficient, called the pull, governs the tails. */
 #ifndef PD_RST_CONDITIONAL_H
 #define PD_RST_CONDITIONAL_H
 

@@ -27,7 +27,8 @@ static const double LONG_AXIS = 14, LONGEST_AXIS = 1e5, MERGED_CELL = 1. / 24;
  * The most on both axes make a table of 256 MB. */
 enum { SPARE_KNOTS = 2048, SITES_PER_KNOT = 64, MOST_KNOTS = 8192 };
 
-/* The share of a crest that is trusted, since the knots of the other axis may miss its top. */
+/* The share of a knot's largest value (its crest) that is trusted, since the knots of the other
+ * axis may miss the true maximum. */
 static const double CREST_SHARE = 0.9;
 
 /* A rough time, from which a parallel loop decides whether threads pay. */
@@ -86,7 +87,7 @@ static rst_sources new_sources(pd_work *work, size_t capacity) {
   return (rst_sources){.at = {block, block + capacity}, .weight = block + 2 * capacity};
 }
 
-/* Moves bit i to bit 2i. Interleaving two coordinates keeps near points near in the order. */
+/* Moves bit i to bit 2i, for the Morton order, which keeps near points close in the sequence. */
 static uint64_t spread_bits(uint64_t value) {
   for (int shift = 16; shift > 0; shift /= 2)
     value = (value | value << shift) & (UINT64_MAX / (((uint64_t)1 << shift) + 1));

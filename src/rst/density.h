@@ -22,7 +22,7 @@ typedef struct {
 
 /* An axis of the table. Knots are in bandwidths from `origin`. */
 typedef struct {
-  double origin, extent; /* the lowest site, and the way from there to the highest */
+  double origin, extent; /* the lowest site, and the range of the sites */
   double bandwidth;
   size_t count;
   double *knot;

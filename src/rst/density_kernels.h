@@ -49,8 +49,8 @@ PD_INLINE bool rst_box_is_within(const rst_box *box, vd x, double y, vd square) 
   return vd_less_bits(dx * dx + dy * dy, square);
 }
 
-/* The log density where its sum would underflow, from the sources that are nearly the nearest.
- * `hint` is a source that was nearest to the knots before, and is updated. */
+/* The log density where its sum would underflow, from only the sources that are almost as near as
+ * the nearest. `hint` is the source that was nearest to the previous knots, and is updated. */
 PD_INLINE vd rst_far_log_density(const rst_sources *sources, vd x, double y, size_t *hint) {
   const double margin = 40; /* in squared bandwidths: a kernel 2e-9 times the nearest */
   vd nearest = rst_square_to_source(sources, *hint, x, y), sum = vd_set(0);
@@ -180,8 +180,8 @@ PD_INLINE void rst_blend_columns(pd_work *work, rst_sheet from, size_t first, si
   }
 }
 
-/* Axis 0 is the dearer, so it is done on the table's rows, not the nodes', where those are under
- * half as many. */
+/* Interpolation along axis 0 costs more, so it is done first if the table has under half as many
+ * rows as there are rows of nodes. */
 PD_KERNEL(void, rst_interpolate)
 (pd_work *work, const rst_density *density, float base, const rst_stencil *x, size_t nx,
  const rst_stencil *y, size_t ny, float *values) {

@@ -1,5 +1,5 @@
-/* A fit of the RST model: prepares the model, finds the top of its pseudolikelihood (ascent.c), and
- * states the result as alpha and the thetas, in the diagram's own units. */
+/* A fit of the RST model: prepares the model, maximises its pseudolikelihood (ascent.c), and states
+ * the result as alpha and the thetas, in the diagram's own units. */
 #include "rst/ascent.h"
 
 #include <math.h>

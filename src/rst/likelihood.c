@@ -8,26 +8,29 @@
 #include <math.h>
 #include <string.h>
 
-/* A task then outlasts its handing out, by the rough time of one site's term. */
+/* Enough sites that a task takes longer than its scheduling, given the rough time for one site. */
 enum { SITES_PER_TASK = 64 };
 static const double SECONDS_PER_TERM = 1.5e-7;
 
-/* A site is remote if the path through its neighbours is REMOTE_RATIO times the typical length.
- * That is the mean, unless outliers drag it past all but one path in FEW. So the remote are few. */
+/* A site is remote if the path through its neighbours is REMOTE_RATIO times the typical length. The
+ * typical length is the mean, capped at the quantile that one path in FEW exceeds. So remote sites
+ * are few. */
 static const double REMOTE_RATIO = 30;
 enum { FEW = 10 };
 
-/* A usual fit takes a few thousand nodes a site, and one across many scales a hundred times more.
- * A few points near a line can take the fixed part. One task may take the share of several. Each
- * neighbour adds panels to both axes, so past USUAL_K the budget grows as the square of k. */
+/* The budget of quadrature nodes. A usual fit takes a few thousand nodes a site, and one across
+ * many scales a hundred times more. The fixed part covers a few nearly collinear points. One task
+ * may use the share of several. Each neighbour adds panels to both axes, so beyond USUAL_K the
+ * budget grows as the square of k. */
 static const double FIXED_BUDGET = 5e7, BUDGET_PER_SITE = 1e6, SHARES_PER_TASK = 8, USUAL_K = 4;
 
-/* Statistics are too correlated for products in single precision when those before one leave less
- * than this share of its variance. A resolution may be off by the second factor, which leaves two
- * of the three digits that floats are chosen for. */
+/* Statistics are too correlated for products in single precision if one's variance given the
+ * earlier ones is below this share of its variance. A resolution may be wrong by the second factor,
+ * which leaves two of the three digits that floats must keep. */
 static const double LEAST_FLOAT_PIVOT = 3e-4, RESOLUTION_MARGIN = 10;
 
-/* The most that statistic j can vary: the way from neighbour j - 1, or the site, to neighbour j. */
+/* The most that statistic j can vary: the distance from neighbour j - 1, or the site, to neighbour
+ * j. */
 static double leg_of(const rst_model *model, size_t site, int j) {
   const int *const row = model->neighbours + site * (size_t)model->k;
   return rst_distance(model->sites.site[row[j]], model->sites.site[j ? row[j - 1] : (int)site]);
@@ -59,7 +62,7 @@ static double typical_path(pd_work *work, rst_likelihood *likelihood) {
   return long_path > 0 ? rst_min(likelihood->mean_path, long_path) : likelihood->mean_path;
 }
 
-/* The first statistic's scale counts every site, since an outlier does set the pull. */
+/* The first statistic's scale includes every site, since outliers do determine beta[0]. */
 static void set_remote_apart(pd_work *work, rst_likelihood *likelihood) {
   const rst_model *const model = likelihood->model;
   const double longest = REMOTE_RATIO * typical_path(work, likelihood);
@@ -158,7 +161,7 @@ static void remember(const rst_moments *moments, int terms, double *latest) {
     latest[1 + j] = moments->score[j];
 }
 
-/* Carries a log likelihood and its score along a step, by their quadratic model. */
+/* Extrapolates a log likelihood and its score along a step, by their quadratic model. */
 static void carry_forward(const double *information, const double *step, int terms, double *loglik,
                           double *score) {
   for (int j = 0; j < terms; j++) {

@@ -39,13 +39,13 @@ void rst_evaluate_remote(pd_work *work, rst_likelihood *likelihood, const rst_se
                          const rst_totals *at_anchor, const rst_setting *setting, bool fine,
                          rst_totals *totals);
 
-/* Sets the resolution that the sums made at `setting` call for. False if they were made with one so
- * much coarser that they cannot be trusted. */
+/* Sets the resolution that the sums at `setting` require. Returns false if they were made at a
+ * resolution so much coarser that they cannot be trusted. */
 bool rst_update_resolution(const rst_likelihood *likelihood, const rst_totals *totals,
                            rst_setting *setting);
 
-/* Sums by the fine rules, at a setting that is the short `step` on from the latest pass, which was
- * coarse. Raises each site's level until its two rules agree to its share of `tolerance`. */
+/* Sums by the fine rules, at a setting that is one short `step` from the latest pass, which was
+ * coarse. Raises each site's level until its two rules agree within its share of `tolerance`. */
 rst_discrepancy rst_refine(pd_work *work, rst_likelihood *likelihood, const rst_setting *setting,
                            const rst_step *step, double tolerance, rst_totals *totals);
 

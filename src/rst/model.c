@@ -3,11 +3,12 @@
 
 #include <math.h>
 
-/* A detour below this share of the way is the rounding of three distances, with room to spare. */
+/* A path longer than the direct distance by less than this share is straight. That allows amply for
+ * the rounding of three distances. */
 static const double LEAST_DETOUR = 1e-13;
 
-/* Whether neighbour j - 1 coincides with neighbour j at every site, and whether it at least lies on
- * the straight way there. */
+/* Checks whether neighbour j - 1 coincides with neighbour j at every site, or always lies on the
+ * segment from the site to neighbour j. */
 static rst_outcome check_rank(const rst_model *model, size_t j) {
   const rst_point *const site = model->sites.site;
   bool coincide = true;
@@ -23,10 +24,11 @@ static rst_outcome check_rank(const rst_model *model, size_t j) {
   return coincide ? RST_UNIDENTIFIED : RST_UNBOUNDED;
 }
 
-/* The likelihood is unbounded along any direction of theta whose energy every point minimises:
- * d_1 if all points are repeated, and d_(j-1) - d_j if neighbour j - 1 is always on the way to
- * neighbour j. If those two always coincide, it sees only the sum of their thetas. Distances to
- * distinct points are linearly independent, so nothing else is hidden from it. */
+/* The likelihood is unbounded along any direction of theta whose energy every point minimises. That
+ * holds for d_1 if all points are repeated, and for d_(j-1) - d_j if neighbour j - 1 always lies on
+ * the segment to neighbour j. If those two always coincide, only the sum of their thetas is
+ * identifiable. Distances to distinct points are linearly independent, so all else is
+ * identifiable. */
 static rst_outcome check_neighbours(const rst_model *model) {
   rst_outcome outcome = RST_REPEATED;
   for (size_t i = 0; i < model->sites.count; i++)

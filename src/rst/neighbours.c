@@ -7,7 +7,7 @@
 
 #include <math.h>
 
-/* A leaf is scanned faster than it is cut, and a task outlasts its handing out. */
+/* Scanning a leaf is faster than splitting it, and a task takes longer than its scheduling. */
 enum { LEAF = 12, QUERIES_PER_TASK = 256 };
 static const double SECONDS_PER_NEIGHBOUR = 1e-7;
 

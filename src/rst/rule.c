@@ -12,21 +12,21 @@
 static const double WIDEST_RATIO = 16, NARROWEST_CUSP = 1e-14;
 enum { MOST_PIECES = 13, MOST_PANELS = MOST_PIECES * (2 * RST_MAX_K + 2) };
 
-/* The limit on a rule's nodes at level 0, which keeps one law to some milliseconds. It is raised as
- * far as the second figure where a long window needs that to see every blob of the density. */
+/* The limit on a rule's nodes at level 0, which keeps one integral to some milliseconds. It is
+ * raised up to LONG_LIMIT where a long window needs that to resolve every mode of the density. */
 static const double USUAL_LIMIT = 500, LONG_LIMIT = 2500;
 
 /* A panel's nodes at level 0: for each unit of grading, at a cusp or in the smooth tail beyond, and
- * for each ripple of the density. They give a point's log likelihood to about 0.003, and each level
- * gains a factor of 10. */
+ * for each oscillation of the density. They give a point's log likelihood to about 0.003, and each
+ * level gains a factor of 10. */
 static const double CUSP_NODES = 5, TAIL_NODES = 3, RIPPLE_NODES = 0.7;
 static const double GROWTH[RST_MAX_LEVEL + 1] = {1, 1.5, 2.2, 3.2, 4.7, 7, 10, 15, 22, 33, 50};
 
-/* The nodes that a panel has besides, and gains at each level, so that short ones are refined too.
- */
+/* The extra nodes of every panel, and their increase at each level, so that short panels are
+ * refined too. */
 static const double FEWEST_NODES = 1.5, FEWEST_PER_LEVEL = 0.7;
 
-/* A rule's limit rises by this share at each level, so that two never agree by being the same. */
+/* A rule's limit rises by this share at each level, so that two levels are never identical. */
 static const double LIMIT_PER_LEVEL = 0.2;
 
 /* In widths of a cusp. Cusps nearer than SAME_CUSP count as one, and nearer than CLOSE_CUSPS need

@@ -14,7 +14,8 @@ enum { PROPOSAL_LEVEL = 2 };
 /* Rough times, for the polls and for whether threads pay. */
 static const double SECONDS_PER_LAW = 2e-6, SECONDS_PER_STEP = 5e-8, SECONDS_PER_POLL = 1e-3;
 
-/* This share of the proposals picks a cell uniformly, so that no cell is starved. */
+/* This share of the proposals picks a cell uniformly (a defensive mixture), so that every cell can
+ * be reached. */
 static const double DEFENSIVE_SHARE = 0.06;
 
 /* A histogram, with `count + 1` edges and cumulative chances. */

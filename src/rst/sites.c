@@ -7,8 +7,8 @@
 #include <float.h>
 #include <math.h>
 
-/* Points are collinear if they leave a line by no more than rounding does: that of their own
- * coordinates, or that of the line's slope, as a share of their spread. */
+/* Points are collinear if their distance from a line is within rounding error. That is the error of
+ * their own coordinates, or that of the line's slope as a share of their spread. */
 static const double COORDINATE_ERROR = 4 * DBL_EPSILON, SLOPE_ERROR = 1e-9;
 
 static double unit_of(const double *birth, const double *death, size_t count) {

@@ -48,10 +48,10 @@ static inline double rst_max(double a, double b) {
   return a > b ? a : b;
 }
 
-/* A diagram of rounded readings is full of ties, and the fit depends on how each is settled, so
- * that must not be left to rounding error. A density's values carry a hundredth of the first share
- * of their size. Far from 0 that would blur real differences, so the second share, of the longest
- * lifetime, is the most. */
+/* A diagram of rounded readings has many ties, and the fit depends on how each is broken, so
+ * rounding error must not decide that. The tolerance is the first share of a value's size, which is
+ * a hundred times the error of a density. Far from 0 that would merge distinct values, so it is
+ * capped at the second share of the longest lifetime. */
 #define RST_ROUNDING_SHARE 1e-12
 #define RST_MOST_ROUNDING_SHARE 1e-9
 

@@ -1,4 +1,4 @@
-/* Where the ascent starts. Only the time depends on it. */
+/* Starting values for Newton's method. They affect only the time of a fit. */
 #include "rst/ascent.h"
 
 /* The median fit to a density diagram of n points is near `limit + excess / n` from FEWEST points
@@ -11,7 +11,8 @@ static rst_setting usual_fit(const rst_likelihood *likelihood) {
   } ALPHA = {-0.9, 36}, BETA[RANKS] = {{2.85, -20}, {1.3, -19}, {0.5, -13}};
   const rst_model *const model = likelihood->model;
   const double nearest = likelihood->scale[0], n = rst_max((double)model->sites.points, FEWEST);
-  /* A kernel that fits between neighbours is what shapes the laws, so alpha starts at 1. */
+  /* If the kernel is narrower than the gaps between neighbours, the density dominates the
+   * conditional distributions, so alpha starts at 1. */
   const bool is_thin =
       2 * rst_min(model->density.axis[0].bandwidth, model->density.axis[1].bandwidth) < nearest;
   rst_setting setting = {.resolution = nearest / 3};
@@ -25,8 +26,8 @@ static rst_setting usual_fit(const rst_likelihood *likelihood) {
  * the nearest neighbour many times the mean path. Otherwise it is a few times at most. */
 static const double LONE_RATIO = 15;
 
-/* That leaves the nearest neighbour almost no pull, so the density and the other neighbours hold a
- * law in place. These are the median fits then, in units of each statistic's scale. */
+/* With such a point beta[0] is almost 0, so the density and the other neighbours confine each
+ * distribution. These are the median fits in that case, in units of each statistic's scale. */
 static rst_setting fit_with_lone_point(const rst_likelihood *likelihood) {
   const double nearest = 0.85, others = -2.3, alpha = 1.15, *const scale = likelihood->scale;
   const int k = likelihood->model->k;

@@ -1,5 +1,5 @@
-/* Newton's step by a Cholesky factor. Alpha is the factor's last row, so
- * once a bound cuts its step short, back substitution gives the best thetas to go with that. */
+/* Newton's step by a Cholesky factor. Alpha is the factor's last row, so when a bound shortens its
+ * step, back substitution gives the best thetas for that alpha. */
 #include "rst/step.h"
 
 #include <math.h>
@@ -7,7 +7,8 @@
 /* A pivot below this share of its diagonal entry is rounding error. */
 static const double LEAST_PIVOT = 1e-13;
 
-/* One step may widen a law by this factor, for which its rules need a few times the nodes. */
+/* One step may widen a distribution by this factor, for which its rules need a few times the
+ * nodes. */
 static const double MOST_WIDENING = 4;
 
 void rst_forward_solve(const rst_factor *factor, int terms, double *v) {
@@ -71,10 +72,9 @@ static double share_keeping(double value, double change) {
   return value <= 0 ? 0 : change < 0 ? (1 / MOST_WIDENING - 1) * value / change : 1;
 }
 
-/* A law is held together by the neighbours' pull, beta[0], or by the density, with alpha; without
- * both its integral diverges. Alpha alone lets it spread over some bandwidths. Where that is many
- * times its present width the rules would need a thousand times the nodes, so the pull must stay.
- */
+/* A conditional distribution is integrable only if beta[0] or alpha is positive. With alpha alone
+ * it spreads over some bandwidths. If that is many times its present width, the rules would need a
+ * thousand times the nodes, so beta[0] must stay positive. */
 double rst_safe_share(const rst_model *model, const rst_setting *setting, const rst_step *step) {
   const double pull = setting->beta[0], alpha = setting->beta[model->k];
   const double widest = rst_max(model->density.axis[0].bandwidth, model->density.axis[1].bandwidth);

@@ -1,6 +1,6 @@
 /* Each cell's mass is shared among the corners of its box of nodes (linear binning), and the bins
  * are convolved along each axis in turn, in single precision with a lane for each replicate. The
- * binning adds a variance of 1/6 square node steps, which the kernel leaves out. */
+ * binning adds a variance of 1/6 square node steps, which is subtracted from the kernel's. */
 #include "support/binned.h"
 
 #include "kde/window.h"
@@ -50,7 +50,7 @@ static inline __attribute__((always_inline)) int corners_of(const pd_affine_map 
   return count;
 }
 
-/* Follows a map by the one from coordinates to node steps. */
+/* Composes a map with the one from coordinates to node steps. */
 static pd_affine_map onto_lattice(pd_affine_map map, const kde_lattice *lattice) {
   for (int a = 0; a < lattice->shape.rank; a++) {
     map.shift[a] = (map.shift[a] - lattice->origin[a]) / lattice->spacing[a];
@@ -116,8 +116,9 @@ static void bin(pd_work *work, const binned *self, int lanes, const float *mass,
     bin_rank(work, self, 3, lanes, mass, bins);
 }
 
-/* Writes the roots of one group's shares of the nodes, lane after lane. The passes go to and fro
- * between `roots` and the scratch, and start where they will end in `roots`. */
+/* Writes the square roots of one group's shares at the nodes, lane after lane. The convolutions
+ * alternate between `roots` and the scratch, and start in the one that makes them end in
+ * `roots`. */
 static void estimate_group(pd_work *work, const binned *self, int lanes, const float *mass,
                            float *roots) {
   const size_t nodes = self->grid.base.nodes, mark = pd_mark(work);
@@ -178,8 +179,8 @@ static pd_blur new_blur(pd_work *work, const kde_lattice *lattice, int axis, siz
   return (pd_blur){length, stride, pd_node_count(&lattice->shape) / length, radius, taps};
 }
 
-/* Where no kernel reaches, all nodes would tie at 0, and pairing such a plain takes four times as
- * long in three dimensions. So densities stand on a hill far too low to change any other value. */
+/* Where no kernel reaches, all nodes would tie at 0, which makes the diagram four times as slow in
+ * three dimensions. So a concave term, far too small to change any other value, breaks the ties. */
 static const float *new_ground(pd_work *work, const kde_lattice *lattice) {
   const size_t *const size = lattice->shape.size;
   float *const ground = PD_NEW(work, float, pd_node_count(&lattice->shape)), *next = ground;

@@ -5,9 +5,9 @@
 #include "kde/kde.h"
 #include "support/grid.h"
 
-/* `points` has one for each cell; those outside the lattice only count towards the total. A node
- * step must be at most a bandwidth. Each density is given as its square root, whose noise is about
- * the same at every height.
+/* `points` has a point for each cell. Those outside the lattice count only towards the total. A
+ * node step must be at most a bandwidth. Each density is given as its square root, which stabilises
+ * its variance.
  *
  * With a positive `whitening_limit`, each group of each replicate is first whitened, by
  * pd_whitening_map() with that limit. */

@@ -1,5 +1,5 @@
-/* Each replicate's groups are estimated from their own points. These keep the pool's order, so
- * equal splits give equal statistics to the last bit. */
+/* Each replicate's groups are estimated from their own points. The points stay in the pool's order,
+ * so equal splits give equal statistics to the last bit. */
 #include "support/exact.h"
 
 typedef struct {
@@ -14,7 +14,7 @@ pd_density pd_exact_density(pd_work *work, const pd_cloud *cloud, const kde_latt
   return (pd_density){values, lattice->shape};
 }
 
-/* A point that a bootstrap drew several times gets that much more weight. */
+/* A point that a bootstrap drew several times has its weight multiplied by that count. */
 static pd_cloud members(pd_work *work, const exact *self, const pd_round *round, int lane,
                         int group) {
   const pd_pool *const pool = round->pool;

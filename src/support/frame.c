@@ -1,14 +1,14 @@
-/* Each step pulls the points in, and whitens them by the inverse of their covariance's Cholesky
- * factor. */
+/* Each iteration winsorises the points by their radius, and whitens them by the inverse of their
+ * covariance's Cholesky factor. */
 #include "support/frame.h"
 
 #include <math.h>
 
-/* A direction with less variance than this is stretched no further. */
+/* The floor on the variance of a direction, which limits how far it is stretched. */
 static const double LEAST_VARIANCE = 1e-4;
 
-/* Steps end once they move nothing by this much. Light tails take two. Cauchy's halve the error
- * each time, so the last of MOST_STEPS leaves too little to matter. */
+/* The iterations stop once the map changes by less than this. Light tails take two. With Cauchy
+ * tails each one halves the error, so that after MOST_STEPS it is negligible. */
 static const double SETTLED = 0.01;
 enum { MOST_STEPS = 6 };
 

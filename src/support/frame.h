@@ -1,4 +1,4 @@
-/* Affine maps of up to three coordinates, and the one that takes out position and spread. */
+/* Affine maps of up to three coordinates, and the robust whitening map. */
 #ifndef PD_SUPPORT_FRAME_H
 #define PD_SUPPORT_FRAME_H
 
@@ -23,8 +23,9 @@ static inline double pd_map_coordinate(const pd_affine_map *map, const pd_cloud 
   return value;
 }
 
-/* Huber's estimate: the map that gives the `count` chosen points mean 0 and unit covariance, once
- * those beyond the radius `limit` are pulled in to it. They must be nearly white already. */
+/* Huber's M-estimate of location and scatter: the map that gives the `count` chosen points mean 0
+ * and unit covariance, once they are winsorised at the radius `limit`. The points must be nearly
+ * whitened already. */
 pd_affine_map pd_whitening_map(const pd_cloud *cloud, const size_t *chosen, const double *weights,
                                size_t count, double limit);
 
