@@ -46,70 +46,75 @@ column's name. The attribute \code{estimate} is a list that holds the \code{band
 the count \code{n} of rows used and the count of \code{incomplete} ones.
 }
 \description{
-Estimates the density as \code{\link[=kde_grid]{kde_grid()}} does and lowers a level from its peak. Each mode is a
-component (dimension 0) that is born at its height and dies where it joins a higher one. Each
-ring is a hole (dimension 1) and each shell a void (dimension 2). Long pairs are features, and
-\code{\link[=kde_band]{kde_band()}} tells how long that is.
+Estimates the density as \code{\link[=kde_grid]{kde_grid()}} does, and computes the persistent homology of its
+superlevel sets. As the level falls, each mode starts a component (dimension 0), which dies where
+it merges with that of a higher mode. Each ring encloses a hole (dimension 1), and each shell a
+void (dimension 2). Pairs with a long lifetime are real features, and \code{\link[=kde_band]{kde_band()}} says which are
+significant.
 }
 \details{
-Pairs shorter than 1e-12 of the peak are rounding error and are dropped. The highest mode is the
-\code{essential} class, and dies at the grid's lowest value. A cluster that lies alone dies at 0, and
-the place of its death is some node where the density is 0.
+Pairs whose lifetime is below 1e-12 times the highest density are rounding error, and are
+dropped. The highest mode is the \code{essential} class, and dies at the grid's lowest value. An
+isolated cluster dies at 0, and the place of its death is an arbitrary node where the density is
+0.
 }
 \section{More than three columns}{
 
-No grid fits in four to 2,000 columns, so the points themselves are the nodes. Each holds the
-exact density there, and the diagram is that of a neighbour graph with its triangles. It has
-peaks and rings, but no voids. Two points are neighbours if they lie within two bandwidths once
-each has made one step of the mean shift algorithm, which removes much of the noise.
-Each is also joined to its nearest. Where no point lies the density counts as 0, so a separate
-cluster or an empty ring dies at 0, with the point of lowest density as its place.
+With four to 2,000 columns a grid would be too large, so the density is computed exactly at the
+points themselves. The diagram is that of a neighbour graph on the points, with its triangles
+filled. It has peaks and rings, but no voids. Each point first makes one step of the mean shift
+algorithm, which removes much of the noise. It is then joined to its nearest neighbour and to all
+points within two bandwidths. The density counts as 0 away from the points, so an isolated
+cluster or an empty ring dies at 0. The place of that death is the point of lowest density.
 
-Of more than 4,096 distinct rows, up to that many are chosen as nodes, evenly and by weight. The
-density at them still sums over all the rows, so time is linear in the rows. Gaps between the
-nodes then make short false pairs, among which a cluster of under one row in 100 can be lost.
+If there are more than 4,096 distinct rows, up to that many are chosen as nodes, evenly and by
+weight. The density at them still sums over all the rows, so the time is linear in the rows. Gaps
+between the nodes then make short false pairs, which can hide a cluster of under 1\% of the rows.
 The result does not depend on the order of the rows.
 
-Under Scott's rule no point would have another within reach of its kernel. The default bandwidth
-is instead so wide that the median point has a share \code{n^(-1/4)} of the others within three
-bandwidths, and a little wider below 400 rows. A column's bandwidth is in proportion to its
-robust scale over its standardised Fisher information. The latter is 1 for a normal column and
-more for one with sharp modes, which columns of noise would otherwise hide. A constant column has
-no effect. The clouds of a list share the geometric mean of their bandwidths, and each has its
-own graph. At half the default bandwidth or less, the graph can fall into many false peaks and
-rings.
+Scott's rule is too narrow in many dimensions, where each point would be isolated. The default
+bandwidth is instead chosen so that the median point has a share \code{n^(-1/4)} of the others within
+three bandwidths, and is a little wider below 400 rows. A column's bandwidth is proportional to
+its robust scale divided by its standardised Fisher information. That information is 1 for a
+normal column and more for one with sharp modes, so columns of noise do not hide those modes. A
+constant column has no effect. The clouds of a list share the geometric mean of their bandwidths,
+and each has its own graph. At half the default bandwidth or less, the graph can break up into
+many false peaks and rings.
 
 \code{spacing}, \code{limits} and \code{complex} are for grids only. Unnamed columns are called \code{x1}, \code{x2} and
-so on. Where the kernel's height is beyond 1e100 or below 1e-100, births and deaths are multiples
-of it. The attribute \code{estimate} then holds its logarithm as \code{log_unit}, which is otherwise 0.
+so on. If the kernel's height is above 1e100 or below 1e-100, births and deaths are given in
+units of that height. The attribute \code{estimate} then holds its logarithm as \code{log_unit}, which is
+otherwise 0.
 }
 
 \section{Data}{
 
-Rows with a missing value are left out, and the result says how many. A column that is not
-numeric or holds an infinite value is an error that names it. So is a constant column, unless
-you give a \code{bandwidth}. Angles of class \code{circular} are refused: use their cosine and sine as two
-columns. So is a table of births and deaths that looks like a persistence diagram.
+Rows with a missing value are left out, and the result says how many. These inputs are errors: a
+column that is not numeric or has an infinite value; a constant column, unless you give a
+\code{bandwidth}; a table of births and deaths that looks like a persistence diagram; and angles of
+class \code{circular}, whose cosine and sine you can give as two columns instead.
 }
 
 \section{Spatial patterns}{
 
-A \code{ppp} of spatstat, or \code{sf} or \code{sfc} points, is a cloud with the columns \code{x} and \code{y}. Marks,
-other columns and heights are ignored; \code{split()} gives a list with a pattern for each type. The
-rows count as independent, and the default bandwidth is the same in all directions. Longitude and
-latitude must first be projected, with \code{sf::st_transform()}. Clouds in unlike coordinate systems
-or units are an error.
+A \code{ppp} of spatstat, or \code{sf} or \code{sfc} points, is read as a cloud with the columns \code{x} and \code{y}.
+Marks, other columns and heights are ignored; \code{split()} gives a list with a pattern for each
+type. The rows count as independent, and the default bandwidth is the same in all directions.
+Longitude and latitude must first be projected, with \code{sf::st_transform()}. Clouds in different
+coordinate systems or units are an error.
 
-A \code{ppp} has a window, and the default grid covers it. At each node the density is divided by the
-share of the kernel that lies in the window, so a uniform pattern is flat up to its edge. Nodes
-outside the window, or in a sliver of it much thinner than the bandwidth, are \code{NA} in
-\code{kde_grid()}. In a diagram each patch of them takes the lowest density along its edge. So a hole
-in the window does not count as a ring, and a uniform pattern has no feature whatever the
-window's shape. Dense regions are never joined across such a patch, so where the density has a
-trend, two parts of the window that a patch separates can give two peaks.
+A \code{ppp} has a window, and the default grid covers it. The estimate has the uniform edge
+correction: at each node it is divided by the share of the kernel that lies in the window, so a
+uniform pattern has a flat density up to its edge.
 
-Patterns in unlike windows are cropped to the part that all share, and the print says how many
-points that leaves out. Points of sf have no window: to give them one, make a \code{ppp}.
+Nodes outside the window, or in a part of it much thinner than the bandwidth, are \code{NA} in
+\code{kde_grid()}. For a diagram, each connected patch of such nodes is given the lowest density along
+its boundary. A hole in the window therefore does not count as a ring, and a uniform pattern has
+no feature whatever the window's shape. Dense regions are never joined across such a patch, so a
+density with a trend can have a peak on each side of one.
+
+Patterns in different windows are cropped to the intersection of the windows, and the print says
+how many points that leaves out. Points of sf have no window; to give them one, make a \code{ppp}.
 }
 
 \examples{

@@ -29,55 +29,58 @@ A list of class \code{pd_grid}: \code{values}, a double array with a dimension f
 and \code{bandwidth}, a double vector.
 }
 \description{
-The Gaussian product-kernel density of a point cloud in one to three dimensions. Every value is
-within 1e-10 of the peak of the exact sum. The error is also small beside the local density, so
-no value is negative and the gaps between clusters hold no false peaks.
+Estimates the density of a point cloud in one to three dimensions with a Gaussian product kernel.
+The error of each value is at most 1e-10 times the highest density. It is also small relative to
+the local density, so no value is negative and the gaps between clusters hold no false peaks.
 }
 \section{Data}{
 
-Rows with a missing value are left out, and the result says how many. A column that is not
-numeric or holds an infinite value is an error that names it. So is a constant column, unless
-you give a \code{bandwidth}. Angles of class \code{circular} are refused: use their cosine and sine as two
-columns. So is a table of births and deaths that looks like a persistence diagram.
+Rows with a missing value are left out, and the result says how many. These inputs are errors: a
+column that is not numeric or has an infinite value; a constant column, unless you give a
+\code{bandwidth}; a table of births and deaths that looks like a persistence diagram; and angles of
+class \code{circular}, whose cosine and sine you can give as two columns instead.
 }
 
 \section{Spatial patterns}{
 
-A \code{ppp} of spatstat, or \code{sf} or \code{sfc} points, is a cloud with the columns \code{x} and \code{y}. Marks,
-other columns and heights are ignored; \code{split()} gives a list with a pattern for each type. The
-rows count as independent, and the default bandwidth is the same in all directions. Longitude and
-latitude must first be projected, with \code{sf::st_transform()}. Clouds in unlike coordinate systems
-or units are an error.
+A \code{ppp} of spatstat, or \code{sf} or \code{sfc} points, is read as a cloud with the columns \code{x} and \code{y}.
+Marks, other columns and heights are ignored; \code{split()} gives a list with a pattern for each
+type. The rows count as independent, and the default bandwidth is the same in all directions.
+Longitude and latitude must first be projected, with \code{sf::st_transform()}. Clouds in different
+coordinate systems or units are an error.
 
-A \code{ppp} has a window, and the default grid covers it. At each node the density is divided by the
-share of the kernel that lies in the window, so a uniform pattern is flat up to its edge. Nodes
-outside the window, or in a sliver of it much thinner than the bandwidth, are \code{NA} in
-\code{kde_grid()}. In a diagram each patch of them takes the lowest density along its edge. So a hole
-in the window does not count as a ring, and a uniform pattern has no feature whatever the
-window's shape. Dense regions are never joined across such a patch, so where the density has a
-trend, two parts of the window that a patch separates can give two peaks.
+A \code{ppp} has a window, and the default grid covers it. The estimate has the uniform edge
+correction: at each node it is divided by the share of the kernel that lies in the window, so a
+uniform pattern has a flat density up to its edge.
 
-Patterns in unlike windows are cropped to the part that all share, and the print says how many
-points that leaves out. Points of sf have no window: to give them one, make a \code{ppp}.
+Nodes outside the window, or in a part of it much thinner than the bandwidth, are \code{NA} in
+\code{kde_grid()}. For a diagram, each connected patch of such nodes is given the lowest density along
+its boundary. A hole in the window therefore does not count as a ring, and a uniform pattern has
+no feature whatever the window's shape. Dense regions are never joined across such a patch, so a
+density with a trend can have a peak on each side of one.
+
+Patterns in different windows are cropped to the intersection of the windows, and the print says
+how many points that leaves out. Points of sf have no window; to give them one, make a \code{ppp}.
 }
 
 \section{Default bandwidth}{
 
-Each axis gets \code{s * n^(-1 / (d + 4))}, Scott's rule for \code{n} points in \code{d} dimensions, so a change
-of units changes no verdict. The scale \code{s} is the smaller of the scaled median absolute deviation
-and the standard deviation of the values within four of those from the median. Values equal to
-the median are left out of the former, which keeps it positive for a column that is mostly zero.
-With weights, \code{n} is the effective sample size, and no row counts for more than four times the
-weight that halves the total.
+The bandwidth of each axis is \code{s * n^(-1 / (d + 4))}, which is Scott's rule for \code{n} points in \code{d}
+dimensions. It follows any change of the column's units. The scale \code{s} is the smaller of two
+robust estimates. One is the scaled median absolute deviation (MAD) of the values that differ
+from the median, which is positive even for a column that is mostly zero. The other is the
+standard deviation of the values within four MADs of the median. With weights, \code{n} is the
+effective sample size, and the weights are capped at four times their weighted median.
 
-For a list of clouds, \code{\link[=kde_diagram]{kde_diagram()}} takes their mean size and the geometric mean of their own
-scales, so the distance between them does not matter. So do the \code{diagrams} of \code{\link[=pd_compare]{pd_compare()}},
-whose test has bandwidths of its own. Given \code{spacing} or \code{limits} alone, both take the scale of
+For a list of clouds, \code{\link[=kde_diagram]{kde_diagram()}} uses their mean size and the geometric mean of their own
+scales, so the distance between the clouds does not affect the bandwidth. The same holds for the
+\code{diagrams} of \code{\link[=pd_compare]{pd_compare()}}, though its test has bandwidths of its own. If \code{pd_compare()} is
+given \code{spacing} or \code{limits} but no \code{bandwidth}, its test and its diagrams both use the scale of
 the pooled rows.
 
-The bandwidth is never below the step to which most of a column is rounded. A few frequent values
-do not count as rounding. Up to two stray values at each end, such as the code -9999, are left
-out of the rule, with a warning.
+If most of a column is rounded to some step, the bandwidth is at least that step. A few frequent
+values do not count as rounding. Up to two extreme values at each end, such as the code -9999,
+are left out of the rule, with a warning.
 
 Scott's rule suits a smooth density with one mode. To see fine structure, such as thin rings,
 give a bandwidth near the width of that structure.
@@ -89,11 +92,11 @@ A grid may have up to 2^27 nodes. \code{\link[=kde_diagram]{kde_diagram()}}, \co
 \code{\link[=pd_compare]{pd_compare()}} skip the empty stretches of a large default grid, which changes no diagram and
 makes outliers cheap; \code{kde_grid()} always returns an evenly spaced grid.
 
-If \code{bandwidth}, \code{spacing} and \code{limits} are all \code{NULL}, the grid has at most 2^22 nodes (or four a
-point). Where outliers or long tails would need more, it stops short of the outermost rows: as
-few as will do, and at most 5\% of the data. Only if that is not enough is the bandwidth widened.
-The print says so, and there is a warning if more than one row in 1,000 lies outside or the
-bandwidth grew more than fourfold.
+If \code{bandwidth}, \code{spacing} and \code{limits} are all \code{NULL}, the grid has at most 2^22 nodes, or four
+for each point if that is more. Where outliers or long tails would need more nodes, the grid
+leaves out as few of the outermost rows as it can, and at most 5\% of them. If that is not enough,
+the bandwidth is widened. The print reports both, and there is a warning if more than one row in
+1,000 lies outside or the bandwidth grew more than fourfold.
 }
 
 \examples{

@@ -19,8 +19,9 @@
 }
 \description{
 The print is laid out like the paper's appendix, and in R Markdown it becomes one table for each
-example. The plot shows against \code{n} each distance's interquartile range, with a line through its
-middle, and the share of pairs with each count of significant RST differences.
+example. The plot has \code{n} on its horizontal axes. It shows the interquartile range of each
+distance, with a line through the middles, and the share of pairs with each count of significant
+RST differences.
 }
 \examples{
 reproduced_tables[reproduced_tables$example == 1, ]

@@ -44,9 +44,10 @@ to draw one from that state.}
 \item{k}{A whole number of nearest neighbours in the RST model.}
 
 \item{p_value}{A string. \code{"z"} uses the z-tests of \code{\link[=rst_wald]{rst_wald()}}. \code{"ks"} is the rule of the
-paper's section 3.3: where a Kolmogorov-Smirnov test rejects the normality of a coefficient's
-differences, the p-value is instead the share of those differences at which their own density
-is no higher. That compares a difference with its own distribution, so it can hardly reject.}
+paper's section 3.3. It tests each coefficient's differences for normality with a
+Kolmogorov-Smirnov test. If that rejects, the p-value of a difference is the share of all the
+differences whose estimated density is no higher than its own. This compares a difference with
+its own distribution, so it has almost no power.}
 }
 \value{
 A data frame of class \code{pd_table} with a row for each example and size. It has the
@@ -81,14 +82,15 @@ Where there are two circles, the smaller has 40\% of the points and lies at the 
 \section{Large runs}{
 
 The work runs on threads, or on the workers of a \code{\link[future:plan]{future::plan()}}. Each replicate has its own
-random stream, fixed by the seed, the example, the size and the replicate's number. A row is
-therefore the same for any threads or workers, and whichever other rows are asked for.
+random stream, fixed by the seed, the example, the size and the replicate's number. A row of the
+table therefore does not depend on the number of threads or workers, or on which other rows are
+asked for.
 
 With \code{checkpoint}, finished work is saved every few seconds and when the run stops. The file is
-replaced in one step, so it is never half written. Repeat the call to resume; with \code{seed = NULL}
-the saved seed is used. A file from other settings is refused and left as it is. Only \code{p_value}
-may change, since it is applied afterwards. Your own samplers are known by what they draw: one
-saved replicate of each row is drawn again and must agree.
+replaced atomically, so it is never half written. Repeat the call to resume; with \code{seed = NULL}
+the saved seed is used. A file that was saved with other settings is an error, and is left
+unchanged. Only \code{p_value} may differ, since it is applied afterwards. To check that your own
+samplers have not changed, one saved replicate of each row is drawn again and must agree.
 
 Several R processes may run one study on one file: each save keeps what the others have saved. A
 symbolic link is followed. A path that cannot be written is an error before any work is done. A
