@@ -76,7 +76,14 @@ pool_blocks <- function(groups, strata, call) {
       replace(cloud, "ranges", list(.Call(C_column_ranges, cloud$points)))
     }, clouds, split_by_cloud(seq_len(nrow(keys)), clouds))
   }
-  choose_blocks(clouds, groups$block, call, if (!is.null(strata)) split_by_cloud(strata, clouds))
+  blocks <- choose_blocks(clouds, groups$block, call,
+                          if (!is.null(strata)) split_by_cloud(strata, clouds))
+  # Blocks that were only guessed would have to be matched on their means, which adjusts for little.
+  if (blocks$serial && !is.null(groups$covariates)) {
+    blocks$reason <- paste("Neighbouring rows are alike, as in a time series, but `adjust` matches",
+                           "single rows. If the rows are independent, set `block = 1`.")
+  }
+  blocks
 }
 
 # The matched set of each row. A paired subject is its own match already.

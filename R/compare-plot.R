@@ -59,7 +59,7 @@ plot.pd_comparison <- function(x, type = c("densities", "diagrams", "null"), mai
 
 # `keys` are the lines to leave below and above the panels.
 open_panels <- function(count, main, keys = c(0, 0)) {
-  graphics::par(mfrow = rev(grDevices::n2mfrow(count)))
+  graphics::par(mfrow = rev(grDevices::n2mfrow(count + (count == 3L))))
   graphics::par(cex = if (count > 4L) 0.6 else 0.85, mar = c(3, 3, 0.5, 0.7), mgp = c(1.8, 0.5, 0),
                 tcl = -0.3, oma = c(keys[1L], 0, keys[2L] + if (is.null(main)) 0 else 2, 0))
 }

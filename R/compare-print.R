@@ -81,7 +81,7 @@ comparison_markdown <- function(x, level) {
   text <- lapply(comparison_text(x, level), escape_markdown)
   # The arguments that these quote stay code.
   for (part in c("verdict", "lead", "notes")) {
-    text[[part]] <- gsub("\\\\`(block|block = 1|strata)\\\\`", "`\\1`", text[[part]])
+    text[[part]] <- gsub("\\\\`(block|block = 1|strata|adjust)\\\\`", "`\\1`", text[[part]])
   }
   items <- function(lines) if (length(lines)) c(paste("-", lines), "")
   c("", text$heading, "", paste(c(paste0("**", text$verdict, "**"), text$lead), collapse = " "), "",

@@ -47,9 +47,9 @@
 #' dependence. Rows that are plainly sorted or repeated pass the check.
 #'
 #' Dependent rows are permuted in blocks, which makes the test approximate, and no block spans
-#' strata. If the blocks are too few, `p.value` is `NA`, and the regions are marked as untested. In
-#' both cases `p.independent` is the p-value for independent rows. Where the two readings disagree,
-#' the verdict gives both, and `block` settles it.
+#' strata. If the blocks are too few, or there is `adjust`, `p.value` is `NA`, and the regions are
+#' marked as untested. In both cases `p.independent` is the p-value for independent rows. Where the
+#' two readings disagree, the verdict gives both, and `block` settles it.
 #'
 #' The check cannot see dependence in shuffled rows, and can miss it in a few dozen rows or among a
 #' few stacked subjects. Declare those. `vignette("methods", "pdcompare")` gives the rule.

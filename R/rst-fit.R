@@ -140,9 +140,9 @@ check_alpha <- function(alpha, call) {
 
 rst_terms <- c("alpha", paste0("theta", seq_len(rst_max_k)))
 
-# An rst_fit, or the index of the reason why none exists. `rough` is as in src/rst/rst.h.
-rst_estimate <- function(setup, k, call, rough = FALSE) {
-  fit <- .Call(C_rst_fit, setup, k, rough)
+# An rst_fit, or the index of the reason why none exists.
+rst_estimate <- function(setup, k, call) {
+  fit <- .Call(C_rst_fit, setup, k)
   if (is.integer(fit)) {
     return(fit)
   }

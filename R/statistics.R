@@ -11,10 +11,9 @@ distance_statistic <- function(on, dimensions) {
   list(kind = "distances", on = on, first = dimensions[1L], count = length(dimensions))
 }
 
-# A `rough` fit takes half the time, and serves a permutation test as well.
-rst_statistic <- function(on, dimension = 0L, k = 3L, rough = FALSE) {
+rst_statistic <- function(on, dimension = 0L, k = 3L) {
   list(kind = "rst", on = on, dimension = dimension, k = k, alpha = eval(formals(rst_fit)$alpha),
-       rough = rough, seconds = 1e-4)
+       seconds = 1e-4)
 }
 
 # The `difference` of theta between two groups and its `variance`, from an RST statistic's result.

@@ -47,7 +47,8 @@ densities, as a share of the highest peak. It is tested for up to 12 groups and 
 clear. \code{group} is the highest group, and \code{estimate} its mean less the rest's, or for a category
 its share of one \code{level}. That is adjusted for any strata, covariates and subjects. \code{conf.low}
 and \code{conf.high} are its 95\% interval, which for two independent groups is the wider of Welch's
-and Student's. It can be too short for a few skewed rows.
+and Student's. It is widened to allow for the choice among three groups or levels or more. It
+can be too short for a few skewed rows.
 \item \code{pairs}, for three groups or more, is a data frame of \code{first}, \code{second} and \code{p.adjusted}, with
 the pair's own \code{effect} and its \code{conf.low}. Beyond ten groups the pairs are tested only if the
 overall test rejects at 5\%, and otherwise all have a \code{p.adjusted} of 1.
@@ -64,11 +65,12 @@ the chance of listing any false region is about 5\% at most. The columns \verb{a
 of the group's rows there. With strata, covariates or subjects, \code{adjusted} and \code{adjusted_rest}
 are the shares within strata, with each subject counted once. With subjects of several rows,
 \code{subject_low} and \code{subject_high} give the range of the share among the group's subjects, and
-\code{subject_low_rest} and \code{subject_high_rest} that among the others.
+\code{subject_low_rest} and \code{subject_high_rest} that among the subjects of each other group.
 \item \code{features} is a data frame of \code{group}, \code{kind}, the place \verb{at_*}, and \code{strength}, which is the
 lifetime over the least that is significant. \code{in_rest} is \code{FALSE} only if no other group has a
 like feature there, even a faint one, and the groups differ there at \code{p.adjusted}. Features are
-sought in the continuous columns, or in the two that differ most if there are more than three.
+sought in the continuous columns, or if there are more than three in the first two that the
+rules name or that differ most.
 \item \code{diagrams} is a list with each group's diagram from \code{\link[=kde_diagram]{kde_diagram()}} in those columns. \code{fits} is
 a list of RST fits, or of strings that say why there is none. By default they are fitted to the
 root densities in standard units, at a bandwidth fine enough to give a fit.

@@ -31,9 +31,9 @@ then that the test rejects at most 5\% of the time if the subjects are exchangea
 groups.
 
 Each subject counts once, however many rows it has. If one group has the larger subjects, the
-test sets rows aside at random until the sizes match, and is then approximate. If the subjects
-are too few for any p-value to reach 0.05, the regions are still described, and marked as
-untested.
+test sets rows aside, in a fixed pseudo-random order, until the sizes match, and is then
+approximate. If the subjects are too few for any p-value to reach 0.05, the regions are still
+described, and marked as untested.
 }
 
 \section{Strata and covariates}{
@@ -58,9 +58,9 @@ or a spatial class declares the design, the rows of each group and stratum are c
 dependence. Rows that are plainly sorted or repeated pass the check.
 
 Dependent rows are permuted in blocks, which makes the test approximate, and no block spans
-strata. If the blocks are too few, \code{p.value} is \code{NA}. In both cases \code{p.independent} is the
-p-value for independent rows. Where the two readings disagree, the verdict gives both, and
-\code{block} settles it.
+strata. If the blocks are too few, or there is \code{adjust}, \code{p.value} is \code{NA}, and the regions are
+marked as untested. In both cases \code{p.independent} is the p-value for independent rows. Where the
+two readings disagree, the verdict gives both, and \code{block} settles it.
 
 The check cannot see dependence in shuffled rows, and can miss it in a few dozen rows or among a
 few stacked subjects. Declare those. \code{vignette("methods", "pdcompare")} gives the rule.

@@ -47,8 +47,9 @@ its proportions.
 }
 
 Significant peaks, rings and voids are marked where the axes are the columns in which they were
-sought. A filled mark is one that the other groups lack. The first ten groups are drawn, without
-their farthest outliers.
+sought. They are sought at several bandwidths, so one may not show in the drawn density. A filled
+mark is one that the other groups lack. The first ten groups are drawn, without their farthest
+outliers.
 }
 \examples{
 set.seed(1)

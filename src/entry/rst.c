@@ -22,8 +22,7 @@ static SEXP fit_body(pd_work *work, const SEXP *args) {
   const rst_options options = {.k = read_k(args[1]),
                                .alpha_low = alpha[0],
                                .alpha_high = alpha[1],
-                               .bandwidth = {bandwidth[0], bandwidth[1]},
-                               .rough = Rf_asLogical(args[2])};
+                               .bandwidth = {bandwidth[0], bandwidth[1]}};
   rst_estimate estimate;
   const rst_outcome outcome = rst_fit(work, REAL(birth), doubles_of(setup, "death", XLENGTH(birth)),
                                       (size_t)XLENGTH(birth), &options, &estimate);
@@ -40,8 +39,8 @@ static SEXP fit_body(pd_work *work, const SEXP *args) {
   return result;
 }
 
-SEXP rst_fit_call(SEXP setup, SEXP k, SEXP rough) {
-  return pd_with_work(fit_body, (const SEXP[]){setup, k, rough});
+SEXP rst_fit_call(SEXP setup, SEXP k) {
+  return pd_with_work(fit_body, (const SEXP[]){setup, k});
 }
 
 static double *new_column(SEXP list, size_t index, size_t count) {

@@ -31,10 +31,8 @@ static const pd_statistic *read_extent(pd_work *work, const request *from) {
 
 static const pd_statistic *read_rst(pd_work *work, const request *from) {
   const double *const alpha = doubles(from, "alpha");
-  const rst_options options = {.k = whole(from, "k"),
-                               .alpha_low = alpha[0],
-                               .alpha_high = alpha[1],
-                               .rough = whole(from, "rough")};
+  const rst_options options = {
+      .k = whole(from, "k"), .alpha_low = alpha[0], .alpha_high = alpha[1]};
   return pd_rst_statistic(work, from->support, from->experiment->design.groups,
                           whole(from, "dimension"), &options);
 }

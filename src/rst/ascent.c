@@ -31,7 +31,7 @@ static const double KINK_EFFORT = 3;
  * of the rules holds for CHECKED_RANGE around the place where it was made. The last step may spend
  * two thirds of the first promise, or a third of the second. */
 static const double MOST_SCATTER = 0.04, MOST_BIAS = 0.06, CHECKED_RANGE = 0.5;
-static const double MOST_STEP_ERROR = 0.02, ROUGH_STEP_ERROR = 0.3, LAST_DRIFT = 0.007;
+static const double MOST_STEP_ERROR = 0.02, LAST_DRIFT = 0.007;
 
 /* The gaps that keep the log likelihood to a few tenths, or to 1e-4 a point if that is more. */
 static const double MOST_LOGLIK_GAP = 1.5, LOGLIK_GAP_PER_POINT = 4e-4;
@@ -197,18 +197,13 @@ static bool take_step(ascent *climb, bool fine, int terms) {
   return search_line(climb, &step, fine, terms);
 }
 
-static bool coarse_is_done(const ascent *climb) {
-  return climb->options->rough ? climb->now->step.length < 1 && step_error(climb) < ROUGH_STEP_ERROR
-                               : near_top(climb);
-}
-
 /* The density doubles the cost of a pass. So while alpha is 0 it is left out, until the thetas are
  * within a step of being fitted. */
 static bool ascend_coarsely(ascent *climb) {
   const int all_terms = climb->options->k + (climb->options->alpha_high > 0);
   for (int steps = 0; steps < STEPS_PER_ROUND; steps++) {
     const int terms = climb->now->setting.terms;
-    if (terms == all_terms && coarse_is_done(climb))
+    if (terms == all_terms && near_top(climb))
       return true;
     if (!take_step(climb, false, step_error(climb) < 1 ? all_terms : terms))
       break;
@@ -283,8 +278,6 @@ static bool rules_agree(const ascent *climb, rst_discrepancy gap) {
 
 static bool maximise(ascent *climb) {
   while (evaluate(climb, climb->now, false) && ascend_coarsely(climb)) {
-    if (climb->options->rough && coarse_is_done(climb))
-      return true;
     const bool converged = near_top(climb);
     rst_discrepancy gap;
     /* Once the levels are raised, the fine pass just made serves as the coarse one. */

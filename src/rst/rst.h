@@ -23,8 +23,6 @@ typedef struct {
   int k;
   double alpha_low, alpha_high;
   double bandwidth[2]; /* of the diagram's own density; 0 asks for the default */
-  bool rough; /* leaves the quadrature unchecked and stops early: nearly always within 0.3 standard
-                 errors */
 } rst_options;
 
 /* The coefficients are alpha, then theta 1 to k. `vcov` is (k + 1) by (k + 1), packed; alpha's row

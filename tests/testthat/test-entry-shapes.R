@@ -27,7 +27,7 @@ test_that("the compiled code refuses arguments of the wrong shape", {
     .Call(C_grid_diagrams, list(c(image, list(periodic = c(TRUE, TRUE)))), filtration),
     .Call(C_cycles, list(born_at(13L)), filtration),
     .Call(C_surrogates, image, filtration, runif(6), 0),
-    .Call(C_rst_fit, short, 1L, FALSE),
+    .Call(C_rst_fit, short, 1L),
     .Call(C_rst_simulate, short, random_streams(1, 1), 1L, 1L),
     .Call(C_rst_neighbour_distances, c(0, 1), c(2, 3), 2L)
   )

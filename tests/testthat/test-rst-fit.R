@@ -49,15 +49,6 @@ test_that("standard errors hold where hot pixels of several sizes make them chan
   expect_true(agrees_with_twin(rst_fit(grid_diagram(image))))
 })
 
-test_that("a rough fit to a density diagram is within 0.3 standard errors of the full one", {
-  expect_property(cases = 30, function() {
-    diagram <- kde_diagram(matrix(rnorm(1000), ncol = 2), runif(1, 0.12, 0.18))
-    rough <- rst_estimate(rst_setup(diagram, 0, c(0, 3), NULL, NULL), 3L, NULL, rough = TRUE)
-    gap <- theta_gap(rst_fit(diagram), rough)
-    if (gap < 0.3) TRUE else gap
-  })
-})
-
 test_that("any k, bounds on alpha and bandwidth agree with the twin", {
   expect_property(cases = 12, function() {
     diagram <- random_rst_diagram(10:14, sample(c("uniform", "near_diagonal", "clusters"), 1))
