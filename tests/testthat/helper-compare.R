@@ -40,3 +40,51 @@ varied_design <- function(rows, groups = sample(2:3, 1)) {
   group <- sample(rep_len(seq_len(groups), max(unit)))[unit]
   new_design(group, unit, if (runif(1) < 0.5) unit %% 2, if (runif(1) < 0.5) runif(rows))
 }
+
+# Whether each row of `data` meets each of a result's rules, by base R alone.
+rules_met <- function(result, data) {
+  met <- vapply(result$regions$rule, function(rule) eval(str2lang(rule), data, baseenv()),
+                logical(nrow(data)))
+  matrix(met, nrow(data))
+}
+
+# TRUE if the rules give the regions' shares and augment()'s `.region` on the rows that were used.
+rules_hold <- function(result, data, group, weights = rep(1, nrow(data))) {
+  met <- rules_met(result, data)
+  share <- function(i, own) {
+    rows <- (as.character(group) == result$regions$group[i]) == own
+    weighted.mean(met[rows, i], weights[rows])
+  }
+  all.equal(
+    list(share = result$regions$share, rest = result$regions$share_rest,
+         region = augment(result)$.region),
+    list(share = vapply(seq_len(ncol(met)), share, 0, TRUE),
+         rest = vapply(seq_len(ncol(met)), share, 0, FALSE),
+         region = apply(cbind(met, FALSE), 1, match, x = TRUE))
+  )
+}
+
+# Calls every method of a result, which must neither warn nor fail. Needs an open device.
+use_result <- function(result, ggplot = FALSE) {
+  text <- capture.output(print(result), print(summary(result)))
+  for (table in eval(formals(tidy.pd_comparison)$table)) tidy(result, table)
+  stopifnot(nrow(glance(result)) == 1, nrow(augment(result)) == sum(result$estimate$n))
+  types <- list(list(), if (length(result$diagrams)) "diagrams", if (NROW(result$null)) "null")
+  for (type in Filter(Negate(is.null), types)) {
+    do.call(plot, c(list(result), type))
+    if (ggplot) ggplot2::ggplotGrob(do.call(ggplot2::autoplot, c(list(result), type)))
+  }
+  invisible(text)
+}
+
+# The p-values of position, spread and shape for independent rows, without the other stages.
+aspect_p <- function(x, y, ..., permutations = 19) {
+  groups <- read_list(list(x, y), list(block = 1, ...), NULL)
+  dots <- comparison_arguments(.call = NULL)
+  pool <- arrange_pool(groups, dots, NULL)
+  settings <- c(density_settings(pool$cloud, dots, NULL),
+                list(permutations = permutations, seed = resolve_seed(NULL)))
+  test_aspects(pool, NULL, settings)$table$p.value
+}
+
+overall_p <- function(...) pd_compare(..., permutations = 19, answers = "whether")$p.value

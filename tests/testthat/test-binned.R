@@ -27,7 +27,7 @@ test_that("whitening in C arrives where whitening in R does, heavy tails or not"
     lattice <- binned_lattice(matrix(c(-4, 4), 2, rank), 0.6)
     skew <- chol(diag(rank) + 0.2)
     expected <- root_density(white, lattice)
-    found <- root_density(white %*% skew + 0.1, lattice, whitening_limit = pull_radius(rank))
+    found <- root_density(white %*% skew + 0.1, lattice, whitening_limit = winsorising_radius(rank))
     max(abs(found^2 - expected^2)) < 0.01 * max(expected^2)
   }, cases = 12)
 })

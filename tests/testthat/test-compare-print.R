@@ -19,14 +19,14 @@ test_that("the print says whether, how and where, in plain sentences", {
     say(pd_compare(c(1, 2, 4), c(2, 3, 9)))
   })
   expect_match(printed(result),
-               "They differ \\(p = 0.01\\), in position, spread and shape. About 100%")
+               "They differ \\(p = 0.01\\), in position, spread and shape. .*at least 99%")
   expect_no_match(printed(result), "H0|H1")
 })
 
 test_that("a summary has the tables, and tidy() gives each", {
   result <- pd_compare(steady(), permutations = 99, seed = 1)
   expect_match(printed(summary(result)),
-               "How they differ.*Regions.*Significant peaks.*wasserstein, rings")
+               "How they differ.*Regions.*Significant peaks.*bottleneck, rings")
   for (table in c("aspects", "regions", "features", "columns", "statistics")) {
     expect_identical(tidy(result, table), result[[table]])
   }
@@ -43,29 +43,6 @@ test_that("Markdown keeps users' text as text", {
     expect_match(text, "a\\_\\*b\\*", fixed = TRUE)
     expect_no_match(text, "[^\\\\]<i>|x\\[, 1\\]")
   }
-})
-
-test_that("plots of every kind of result draw, and restore the device", {
-  withr::local_pdf(NULL)
-  set.seed(1)
-  results <- list(
-    pd_compare(steady(), permutations = 39), pd_compare(faithful$waiting, rnorm(50, 70), 39),
-    pd_compare(. ~ Species, iris, permutations = 39),
-    pd_compare(. ~ Species, iris[-1], permutations = 39),
-    pd_compare(cbind(1, rcauchy(50)), cbind(1, rcauchy(50)), 39)
-  )
-  before <- par("mar", "mfrow", "cex", "oma")
-  for (result in results) {
-    for (type in c("densities", "diagrams", "null")) {
-      expect_identical(expect_invisible(plot(result, type, main = "Title", col = 2:3)), result)
-      if (rlang::is_installed("ggplot2")) expect_silent(print(ggplot2::autoplot(result, type)))
-    }
-  }
-  expect_identical(par("mar", "mfrow", "cex", "oma"), before)
-  untested <- pd_compare(c(1, 2, 4), c(2, 3, 9))
-  expect_invisible(plot(untested))
-  expect_refusal(plot(untested, "null"), "no permutations")
-  expect_refusal(plot(untested, col = "no colour"), "`col`")
 })
 
 test_that("every result that release 0.1.0 saved still prints, plots and tidies", {
@@ -85,16 +62,34 @@ test_that("every result that release 0.1.0 saved still prints, plots and tidies"
   expect_no_error(plot(saved$fitted_comparison, "null"))
 })
 
-test_that("one column in tiny units can be drawn", {
-  skip_if_not_installed("ggplot2")
-  set.seed(1)
-  result <- pd_compare(1e-200 * rlnorm(40), 1e-200 * rlnorm(40, 1), permutations = 39, seed = 1)
-  curve <- ggplot2::layer_data(ggplot2::autoplot(result))
-  expect_equal(sum(curve$y[curve$PANEL == 1]) * diff(curve$x[1:2]), 1, tolerance = 0.1)
-})
-
 test_that("a region's two shares never read the same", {
   expect_equal(percent(c(0.1934, 0.1891), 0.0043), c("19.3%", "18.9%"))
   expect_equal(percent(c(0.344, 0.0274, 0.00183, 1), 0.1), c("34%", "2.7%", "0.18%", "100%"))
   expect_no_error(percent(numeric(), numeric()))
+})
+
+test_that("every method works on the comparisons that earlier releases saved", {
+  withr::local_pdf(NULL)
+  for (release in c("0.1.0", "0.2.3")) {
+    saved <- readRDS(test_path("fixtures", paste0("results-", release, ".rds")))
+    for (result in Filter(function(x) inherits(x, "pd_comparison"), saved)) {
+      expect_no_warning(text <- use_result(result, rlang::is_installed("ggplot2")))
+      expect_no_match(text, "\\b(NA|NULL)\\b")
+      expect_identical(tidy(result), result$statistics)
+    }
+  }
+  expect_match(printed(saved$summary), "How they differ")
+  expect_identical(augment(saved$comparison)$.region,
+                   unlist(saved$comparison$scene$region, use.names = FALSE))
+})
+
+test_that("augment() gives the rows that were used, decoded and in the order of the data", {
+  data <- data.frame(u = c(NA, sin(1:59)), f = gl(3, 1, 60, c("p", "q", "r")),
+                     o = gl(2, 30, ordered = TRUE), l = c(TRUE, FALSE), g = c("b", "b", "a", NA))
+  rows <- augment(pd_compare(. ~ g, data, permutations = 19, block = 1))
+  used <- which(complete.cases(data))
+  expect_named(rows, c("u", "f", "o", "l", ".group", ".region", ".row"))
+  expect_identical(rows$.row, used)
+  expect_identical(as.list(rows[1:4]), as.list(data[used, 1:4]))
+  expect_identical(rows$.group, factor(data$g[used]))
 })

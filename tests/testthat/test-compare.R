@@ -4,7 +4,7 @@ test_that("different clouds differ, and the p-value is never 0", {
   expect_equal(result$p.value, 0.01)
   rows <- as.data.frame(result)
   expect_identical(tidy(result), rows)
-  joined <- c("mean", "density_sum", "bottleneck", "wasserstein", "theta1")
+  joined <- c("mean", "energy", "nearest", "bottleneck")
   expect_true(all(joined %in% rows$statistic))
   expect_true(all(rows$p.adjusted >= rows$p.value, na.rm = TRUE))
   expect_equal(dim(result$null), c(99, nrow(rows)))
@@ -30,15 +30,15 @@ test_that("at a given bandwidth, the diagrams' statistics are those of the singl
   x <- sample_circles(80, 2, noise = 0.1)
   y <- sample_circles(150, 2, noise = 0.1)
   result <- pd_compare(x, y, permutations = 3, bandwidth = 0.1, seed = 7)
-  expect_equal(result$statistics$statistic[1:2], c("density_sum", "density_max"))
-  expect_equal(result$statistics$value[-(1:2)], slow_statistics(x, y, 0.1), tolerance = 1e-4)
+  expect_equal(result$statistics$statistic[-(3:9)], c("density_sum", "density_max", "energy"))
+  expect_equal(result$statistics$value[3:9], slow_statistics(x, y, 0.1), tolerance = 1e-4)
   pooled <- rbind(x, y)
   order <- order(pooled[, 2])
   for (i in 1:3) {
     first <- order <= 80
     swaps <- 1:229 + floor(with_stream(random_streams(3, 7)[, i], runif(229)) * 230:2)
     for (j in 1:229) first[c(j, swaps[j])] <- first[c(swaps[j], j)]
-    expect_equal(unname(result$null[i, -(1:2)]), tolerance = 1e-4,
+    expect_equal(unname(result$null[i, 3:9]), tolerance = 1e-4,
                  slow_statistics(pooled[order[first], ], pooled[order[!first], ], 0.1))
   }
 })
@@ -65,18 +65,16 @@ test_that("one seed gives one result, whatever the threads, order or units", {
 test_that("p-values are uniform under the hypothesis", {
   skip_on_cran()
   set.seed(1)
-  p <- replicate(200, pd_compare(runif(20), runif(35), permutations = 19, block = 1)$p.value)
+  p <- replicate(200, overall_p(runif(20), runif(35), block = 1))
   expect_gt(binom.test(sum(p <= 0.2), 200, 0.2)$p.value, 0.001)
 })
 
-test_that("RST is fitted where the diagrams have enough points, and else is left out", {
+test_that("RST is fitted where the diagrams have enough points, and is not permuted", {
   set.seed(1)
   result <- pd_compare(normal_cloud(200), normal_cloud(200), permutations = 39)
-  theta <- result$statistics[result$statistics$statistic == "theta1", ]
-  expect_lt(theta$null.missing, 8)
+  expect_false(any(startsWith(result$statistics$statistic, "theta")))
   expect_s3_class(result$fits$x, "rst_fit")
   small <- pd_compare(1:4, 3:6 + 0.5, permutations = 39)
-  expect_false(any(startsWith(small$statistics$statistic, "theta")))
   expect_match(small$fits$y, "too few")
 })
 
@@ -84,7 +82,7 @@ test_that("a missing RST fit is shown with its reason and stops nothing", {
   set.seed(1)
   result <- pd_compare(normal_cloud(40), normal_cloud(40), permutations = 39, bandwidth = 2)
   expect_true(all(is.na(result$statistics$p.value[7:9])))
-  expect_equal(result$statistics$null.missing, rep(c(0, 39), c(6, 3)))
+  expect_equal(result$statistics$null.missing, rep(c(0, 39, 0), c(6, 3, 1)))
   expect_false(is.na(result$p.value))
   expect_no_match(printed(result), "no fit")
   expect_output(print(summary(result)), "no fit")
@@ -101,7 +99,7 @@ test_that("one and three dimensions, weights and incomplete rows work", {
   x <- c(rnorm(100), rnorm(100, 6), NA)
   weighted <- pd_compare(x, rnorm(100), 39, weights = list(rep(1:0, c(100, 101)), NULL), seed = 1)
   expect_equal(weighted$estimate$n, c(100, 100))
-  expect_output(print(weighted), "1 and 0\\s+incomplete")
+  expect_match(printed(weighted), "Left out for missing values.*1 of 101 rows in x")
 })
 
 test_that("heavy tails hide no difference", {
@@ -128,7 +126,7 @@ test_that("weights of one law are left as they are, and unlike scales change not
   expect_null(scaled$reason)
   expect_equal(scaled$weights / mean(scaled$weights), weights / ave(weights, group))
   expect_level(replicate(100, {
-    pd_compare(rnorm(20), rnorm(20), 19, weights = rgeom(40, 0.3) + 1, block = 1)$p.value
+    overall_p(rnorm(20), rnorm(20), weights = rgeom(40, 0.3) + 1, block = 1)
   }))
 })
 
@@ -156,7 +154,7 @@ test_that("ties, constant groups, constant and collinear columns all get an answ
   expect_equal(unique(constant$regions$at_b), 7)
   doubled <- function(column) unname(cbind(column, 2 * column))
   expect_equal(differing(run(doubled(x), doubled(y))), "position")
-  expect_refusal(run(rep(1, 9), rep(1, 9)), "constant")
+  expect_refusal(run(rep(1, 9), rep(1, 9)), "rows are identical")
 })
 
 test_that("a large pool is counted into cells, and a rare cluster still shows", {
@@ -211,12 +209,44 @@ test_that("extreme units and offsets change nothing, and still plot", {
   }
 })
 
-test_that("clusters that are only tilted differ in their grain", {
+test_that("constant and collinear columns, and more columns than rows, work", {
   set.seed(1)
-  clusters <- function(tilt) {
-    8 * matrix(sample(3, 400, TRUE), 200) + normal_cloud(200) %*% chol(diag(1 - tilt, 2) + tilt)
+  pad <- function(x) cbind(x, 1, x[, 1] - x[, 2], x[, 1])
+  expect_equal(pd_compare(pad(normal_cloud(50)), pad(normal_cloud(50) + 1), 99)$p.value, 0.01)
+  wide <- pd_compare(normal_cloud(15, 300), normal_cloud(15, 300) + 0.4, 99)
+  expect_equal(wide$p.value, 0.01)
+  expect_equal(wide$aspects$p.value[1], 0.01)
+  shifted <- pd_compare(normal_cloud(40, 5), normal_cloud(40, 5) + 1, 99, bandwidth = 1)
+  expect_equal(shifted$p.value, 0.01)
+  expect_refusal(pd_compare(normal_cloud(9, 5), normal_cloud(9, 5), spacing = 1), "for a grid")
+})
+
+test_that("p-values in many columns are uniform under the hypothesis", {
+  skip_on_cran()
+  set.seed(1)
+  expect_level(replicate(40, overall_p(normal_cloud(25, 6), normal_cloud(40, 6))))
+})
+
+test_that("`answers` leaves out the other answers, and changes none", {
+  withr::local_pdf(NULL)
+  run <- function(answers) {
+    pd_compare(. ~ Species, iris, permutations = 39, answers = answers, seed = 1)
   }
-  rows <- pd_compare(clusters(0), clusters(0.7), 199)$statistics
-  expect_equal(min(rows$p.value[rows$statistic == "grain"]), 0.005)
-  expect_gt(rows$p.value[rows$statistic == "covariance"], 0.05)
+  parts <- list(whether = c("p.value", "statistics", "null"),
+                how = c("aspects", "columns", "pairs"),
+                where = c("regions", "features", "diagrams", "fits"))
+  whole <- run(names(parts))
+  for (answer in names(parts)) {
+    result <- run(answer)
+    given <- unique(c(parts$whether, parts[[answer]]))
+    expect_identical(result[given], whole[given])
+    expect_true(all(vapply(result[setdiff(unlist(parts), given)], is.null, NA)))
+    expect_no_warning(use_result(result))
+  }
+  for (bad in list("why", character(), NA, 1)) expect_refusal(run(bad), "`answers`")
+})
+
+test_that("a narrow bandwidth still tells groups that lie far apart", {
+  set.seed(1)
+  expect_equal(pd_compare(rnorm(50), rnorm(50, 10), 99, bandwidth = 0.01)$p.value, 0.01)
 })

@@ -1,75 +1,98 @@
-# What C gives for the observed labels, with every node at scale 1.
-raw_contrasts <- function(design, support, cells) {
-  statistic <- list(kind = "scores", on = "nodes", scale = rep(1, length(support$family)))
-  z <- observe(new_experiment(design, list(nodes = support), list(z = statistic), cells))$z$z
-  matrix(z, length(support$family))
+random_support <- function(values) {
+  held <- which(values != 0, arr.ind = TRUE)
+  sparse_support(list(size = tabulate(held[, 2], ncol(values)), cell = held[, 1],
+                      weight = values[held]))
 }
 
-same_directions <- function(a, b) {
-  directions <- function(x) over_columns(x, sqrt(colSums(x^2)))
-  all.equal(directions(a), directions(b), tolerance = 1e-4, check.attributes = FALSE)
+random_values <- function(cells, nodes) {
+  matrix(rnorm(cells * nodes) * rbinom(cells * nodes, 1, 0.7), cells)
 }
 
-test_that("contrasts on sparse and product supports equal the slow twin, under every design", {
+random_cells <- function(rows, count) {
+  list(cell = sample(rep_len(seq_len(count), rows)), count = count)
+}
+
+# Every labelling that a design allows, with a row for each.
+all_labellings <- function(design) {
+  labels <- as.matrix(expand.grid(rep(list(seq_len(design$groups)), length(design$group))))
+  key <- function(group) sum(10^(unit_strata(design) * design$groups - group))
+  labels[apply(labels, 1, key) == key(design$group), , drop = FALSE]
+}
+
+slow_variances <- function(features, design) {
+  squares <- apply(all_labellings(design), 1, function(group) {
+    rowSums(matrix(slow_contrasts(features, replace(design, "group", list(group)))^2,
+                   ncol(features)))
+  })
+  rowMeans(matrix(squares, ncol(features)))
+}
+
+test_that("standardised contrasts are those of a full enumeration, under every design", {
   for_each_simd(function() {
     expect_property(function() {
-      design <- varied_design(30)
-      cells <- list(cell = sample(rep_len(1:11, 30)), count = 11L)
-      values <- normal_cloud(11, 4)
-      products <- product_support(values, sample(0:4, 1))
-      features <- values[, products$first] * values[, products$second]
-      features[, 1:4] <- values
-      c(same_directions(raw_contrasts(design, products, cells),
-                        slow_contrasts(features[cells$cell, ], design)),
-        same_directions(raw_contrasts(design, dense_support(values, gl(1, 4)), cells),
-                        slow_contrasts(values[cells$cell, ], design))) |> unique()
-    }, cases = 20)
+      unit <- if (runif(1) < 0.5) 1:6 else sample(c(1:6, sample(6, 8, TRUE)))
+      design <- new_design(sample(rep_len(seq_len(sample(2:3, 1)), 6))[unit], unit,
+                           if (runif(1) < 0.5) unit > sample(2, 1),
+                           if (runif(1) < 0.5) runif(length(unit), 0.1))
+      cells <- random_cells(length(unit), sample(4:6, 1))
+      values <- random_values(cells$count, sample(c(1, 3, 8, 11), 1))
+      features <- values[cells$cell, , drop = FALSE]
+      variances <- slow_variances(features, design)
+      z <- slow_contrasts(features, design) / ifelse(variances > 1e-20, sqrt(variances), Inf)
+      found <- lapply(list(dense_support(values), random_support(values)), function(support) {
+        contrast_scores(with_scales(support, design, cells), design, cells)[seq_along(z)]
+      })
+      max(abs(unlist(found) - c(z))) < 1e-3
+    }, cases = 12)
   })
 })
 
-test_that("standardised contrasts have unit variance, and their totals are those of the scores", {
-  set.seed(1)
-  design <- new_design(sample(3, 200, TRUE, 1:3))
-  support <- dense_support(normal_cloud(200, 30), gl(2, 15))
-  result <- test_contrasts(design, list(nodes = support), row_cells(200L),
-                           random_draws("shuffle", 999, 1),
-                           random_draws("shuffle", pilot_count, 2))$nodes
-  expect_equal(unname(colMeans(result$sum)), c(45, 45), tolerance = 0.05)
-  by_family <- function(values, total) c(tapply(values, support$family, total))
-  expect_equal(result$sum[1, ], by_family(rowSums(result$z^2), sum), tolerance = 1e-5)
-  expect_equal(result$max[1, ], by_family(row_maxima(result$z^2), max), tolerance = 1e-5)
+test_that("a node that no permutation changes has no variance", {
+  design <- new_design(rep(1:2, 10), NULL, rep(1:2, each = 10))
+  values <- cbind(0.1, rep(c(0.3, 0.7), each = 10), sin(1:20))
+  variances <- .Call(C_node_variances, dense_support(values), design, row_cells(20L))
+  expect_identical(variances > 0, c(FALSE, FALSE, TRUE))
 })
 
-test_that("neighbourhoods hold the nearest rows, with weights that fall with their rank", {
-  expect_property(function() {
-    cells <- find_cells(normal_cloud(60, sample(1:5, 1)))
-    supports <- neighbourhood_supports(cells)
-    near <- supports$near
-    scale <- near$blocks[[sample(length(near$blocks), 1)]]
-    own <- sample(length(scale$size), 1)
-    span <- as.numeric(as.character(near$family[scale$nodes[own]]))
-    squares <- colSums((t(cells$centres) - cells$centres[scale$centre[own], ])^2)
-    entries <- which(rep(seq_along(scale$size), scale$size) == own)
-    identical(scale$cell[entries], order(squares)[seq_len(span)]) &&
-      isTRUE(all.equal(scale$weight[entries], 1 - (seq_len(span) - 1) / span))
+test_that("the totals are those of the scores, and a node's squares sum to 1 on average", {
+  for_each_simd(function() {
+    set.seed(1)
+    design <- new_design(sample(3, 200, TRUE, 1:3))
+    cells <- row_cells(200L)
+    support <- with_scales(dense_support(normal_cloud(200, 30)), design, cells)
+    result <- test_contrasts(list(nodes = support), design, cells,
+                             random_draws("shuffle", 999, 1))$nodes
+    z <- contrast_scores(support, design, cells)
+    expect_equal(c(result$sum[1], result$max[1]), c(sum(z^2), max(z^2)), tolerance = 1e-5)
+    expect_equal(mean(result$sum), 30, tolerance = 0.05)
   })
 })
 
-test_that("a given bandwidth makes Gaussian kernels", {
-  set.seed(1)
-  cells <- find_cells(3 * normal_cloud(40))
-  near <- gaussian_support(cells, TRUE)
-  kernel <- node_sums(near$blocks[[1]], diag(40))
-  expect_lt(max(abs(kernel - exp(-as.matrix(dist(cells$centres))^2 / 2))), 1e-3)
+test_that("the forms of sparse and energy supports follow the slow twin over the labellings", {
+  for_each_simd(function() {
+    expect_property(function() {
+      design <- varied_design(60, 2)
+      cells <- random_cells(60, sample(c(3L, 8L, 9L, 17L, 40L), 1))
+      kernel <- random_values(cells$count, cells$count)
+      distances <- as.matrix(dist(normal_cloud(cells$count)))
+      labels <- replicate(20, ave(design$group, unit_strata(design), FUN = sample))
+      found <- test_contrasts(list(sparse = random_support(kernel),
+                                   energy = energy_support(distances)),
+                              design, cells, new_draws("listed", labels))
+      excess <- apply(cbind(design$group, labels), 2, function(group) {
+        slow_contrasts(diag(cells$count)[cells$cell, ], replace(design, "group", list(group)))
+      })
+      twin <- c(colSums(excess * (kernel %*% excess)), colSums(excess * (-distances %*% excess)))
+      forms <- c(found$sparse$form, found$energy$form)
+      all.equal(forms / max(abs(forms)), twin / max(abs(twin)), tolerance = 1e-4)
+    }, cases = 12)
+  })
 })
 
 test_that("products with a sparse matrix are those of the dense one", {
   expect_property(function() {
-    dense <- matrix(sample(0:3, 6 * 9, TRUE, c(6, 1, 1, 1)), 6)
-    held <- which(t(dense) > 0, arr.ind = TRUE)
-    sparse <- list(size = tabulate(held[, 2], 6), cell = held[, 1], weight = t(dense)[held] + 0)
-    x <- matrix(rnorm(9 * sample(2:5, 1)), 9)
-    isTRUE(all.equal(node_sums(sparse, x), dense %*% x)) &&
-      isTRUE(all.equal(cell_sums(sparse, x[1:6, ], 9L), crossprod(dense, x[1:6, ])))
+    values <- random_values(9, 6)
+    x <- normal_cloud(9, sample(5, 1))
+    all.equal(node_sums(random_support(values), x), crossprod(values, x))
   })
 })

@@ -73,3 +73,13 @@ test_that("a constant group has one peak, and a group of too few units has none"
   none <- features_of(normal_cloud(90), normal_cloud(90), unit = rep(1:6, each = 30))
   expect_identical(dim(none$at), c(0L, 2L))
 })
+
+test_that("a footprint stops at its level", {
+  values <- matrix(c(5, 4, 0, 3, 0, 4, 0, 3, 9, 0, 0, 3), 4)
+  flood <- function(seed, level) {
+    lattice <- replace(binned_lattice(cbind(0:1, 0:1), 9), "size", list(c(4, 3)))
+    sort(.Call(C_footprint, values, lattice, seed, level))
+  }
+  expect_equal(flood(1, 1), c(1, 2, 6))
+  expect_equal(flood(3, 1), c(3, 7, 10, 11))
+})

@@ -7,13 +7,23 @@ test_that("the overall test is exact: each row, taken as the data, is rejected a
   }, cases = 10)
 })
 
-test_that("raw p-values count, and adjusted ones lie between them and Bonferroni's", {
+test_that("raw p-values count, and adjusted ones are never smaller", {
   expect_property(function() {
     statistics <- matrix(rexp(50 * 3), 50)
     p <- permutation_p_values(statistics)
     isTRUE(all.equal(p$raw, colMeans(statistics >= statistics[rep(1, 50), ]))) &&
-      all(p$adjusted >= p$raw, p$adjusted <= 3 * p$raw + 1e-12) &&
-      !is.unsorted(p$adjusted[order(p$raw, p$adjusted)])
+      all(p$adjusted >= p$raw, p$adjusted <= 1)
+  })
+})
+
+test_that("the step-down is Westfall and Young's", {
+  expect_property(function() {
+    evidence <- matrix(sample(30, 40 * 4, TRUE), 40)
+    steps <- vapply(evidence[1, ], function(own) {
+      mean(apply(evidence[, evidence[1, ] <= own, drop = FALSE], 1, max) >= own)
+    }, 0)
+    all.equal(step_down(evidence),
+              vapply(evidence[1, ], function(own) max(steps[evidence[1, ] >= own]), 0))
   })
 })
 
@@ -32,13 +42,13 @@ test_that("of two statistics that both rank first, the one with the clearer lead
   expect_equal(unname(p$adjusted), c(0.2, 0.1, 1))
 })
 
-test_that("evidence is the reciprocal of a counted p-value, but for a clear first's lead", {
+test_that("evidence is finite and ignores a statistic's units, whatever its values", {
   expect_property(function() {
     rows <- sample(2:80, 1)
-    values <- matrix(round(rexp(rows * 3), sample(0:3, 1)), rows)
-    counted <- apply(values, 2, function(column) rows / colSums(outer(column, column, `>=`)))
-    odds <- weighted_evidence(values, 1:3) / rep(1:3, each = rows)
-    first <- counted == rows
-    isTRUE(all.equal(odds[!first], counted[!first])) && all(odds[first] >= rows - 1e-9)
+    values <- cbind(round(rexp(rows), sample(0:3, 1)), 7, c(1e9, numeric(rows - 1)), rnorm(rows))
+    evidence <- weighted_evidence(values)
+    all(is.finite(evidence), evidence >= 1) &&
+      isTRUE(all.equal(weighted_evidence(values * 2^sample(-300:300, 1), 1:4),
+                       evidence * rep(1:4, each = rows)))
   })
 })

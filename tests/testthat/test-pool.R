@@ -11,7 +11,7 @@ test_that("order, ranks and sums equal R's own", {
     sums[sort(unique(index)), ] <- rowsum(weights * x, index)
     identical(canonical_order(list(points = x, weights = weights)),
               do.call(order, c(rev(table_columns(x)), list(weights)))) &&
-      isTRUE(all.equal(c(normal_scores(x)), qnorm((c(apply(x, 2, rank)) - 0.5) / nrow(x)))) &&
+      isTRUE(all.equal(c(.Call(C_mid_shares, x)), (c(apply(x, 2, rank)) - 0.5) / nrow(x))) &&
       isTRUE(all.equal(sums_by(x, index, weights, 4L), sums))
   })
 })

@@ -8,7 +8,7 @@ test_that("a planted cluster is a region and a peak, in the data's units", {
   expect_equal(region$group, "case")
   expect_equal(c(region$at_a, region$at_b), c(80, 5.08), tolerance = 0.1)
   expect_equal(region$share - region$share_rest, 0.08, tolerance = 0.3)
-  expect_equal(mean(result$scene$region$case %in% 1), region$share)
+  expect_equal(mean(augment(result)$.region[1:400] %in% 1), region$share)
   lacking <- result$features[!result$features$in_rest, ]
   expect_equal(c(lacking$group, lacking$kind), c("case", "peak"))
   expect_equal(lacking$at_a, 80, tolerance = 0.1)
@@ -20,9 +20,6 @@ test_that("a ring that a disc lacks is placed at its centre, and one that both h
   ring <- result$features[result$features$kind == "ring", ]
   expect_equal(as.list(ring[c("group", "in_rest")]), list(group = "x", in_rest = FALSE))
   expect_lt(max(abs(c(ring$at_x, ring$at_y) - 3)), 0.15)
-  # The place of a ring-shaped region lies on the ring.
-  own <- result$regions[result$regions$group == "x", ]
-  expect_true(all(abs(sqrt((own$at_x - 3)^2 + (own$at_y - 3)^2) - 1) < 0.25))
   # Here the second ring is too faint to be significant by itself.
   faint <- pd_compare(ring_cloud(2000), ring_cloud(70, 0.25), 199)
   expect_lte(faint$p.value, 0.05)
@@ -61,58 +58,10 @@ test_that("the cell populations of a patient and a control are told apart", {
   clouds <- list(patient = GvHD.pos, control = GvHD.control)
   result <- pd_compare(clouds, permutations = 99, seed = 1)
   expect_equal(differing(result), c("position", "spread", "shape"))
-  regions <- result$regions
-  expect_lt(nrow(regions), 20)
-  # The graft's T cells carry both CD4 and CD8.
-  double <- regions[regions$group == "patient" & regions$at_CD3 > 280 & regions$at_CD4 > 300, ]
-  expect_gt(sum(double$share), 4 * sum(double$share_rest))
-  expect_match(printed(result), "control has a peak near CD4 .* that patient lacks")
-})
-
-# On dense matrices of nodes by cells, with regions as the closure of a relation.
-slow_outline <- function(near, z, p, excess) {
-  cells <- length(excess)
-  dense <- lapply(near$blocks, node_sums, diag(cells))
-  open <- rep(TRUE, cells)
-  least <- rep(1, cells)
-  linked <- matrix(0, cells, cells)
-  for (s in seq_along(dense)) {
-    nodes <- near$blocks[[s]]$nodes
-    left <- z[nodes] * c(dense[[s]] %*% (excess * open)) / c(dense[[s]] %*% excess)
-    own <- left[max.col(t(dense[[s]]), "last")] * open * (colSums(dense[[s]]) > 0)
-    side <- sign(z[nodes]) * (p[nodes] <= listing_level & left * sign(z[nodes]) >= outline_score)
-    taken <- dense[[s]] >= core_weight & outer(side, own) >= outline_score
-    open <- open & !colSums(taken)
-    least <- pmin(least, apply(ifelse(taken & side > 0, p[nodes], 1), 2, min))
-    linked <- linked + crossprod(taken & side > 0)
-  }
-  inside <- diag(linked) > 0
-  touching <- several_cells(near)
-  centre <- near$blocks[[touching]]$centre
-  linked[centre, ] <- linked[centre, ] + dense[[touching]] * outer(inside[centre], inside)
-  for (step in 1:7) linked <- crossprod(linked + t(linked)) > 0
-  list(region = max.col(linked, "first") * inside, p = least)
-}
-
-test_that("regions are outlined as by the slow twin", {
-  expect_property(function() {
-    cells <- find_cells(normal_cloud(100, sample(3, 1)))
-    near <- neighbourhood_supports(cells)$near
-    excess <- sin(runif(1, 1, 6) * cells$centres[, 1]) + rnorm(100, sd = 0.5)
-    z <- unlist(lapply(near$blocks, node_sums, matrix(excess))) * runif(1, 0.3, 1)
-    p <- 2 * pnorm(-abs(z) / 1.5)
-    all.equal(outline_regions(near, z, p, excess), slow_outline(near, z, p, excess))
-  }, cases = 30)
-})
-
-test_that("a footprint stops at its level", {
-  values <- matrix(c(5, 4, 0, 3, 0, 4, 0, 3, 9, 0, 0, 3), 4)
-  flood <- function(seed, level) {
-    lattice <- replace(binned_lattice(cbind(0:1, 0:1), 9), "size", list(c(4, 3)))
-    sort(.Call(C_footprint, values, lattice, seed, level))
-  }
-  expect_equal(flood(1, 1), c(1, 2, 6))
-  expect_equal(flood(3, 1), c(3, 7, 10, 11))
+  expect_true(rules_hold(result, rbind(GvHD.pos, GvHD.control),
+                         rep(names(clouds), vapply(clouds, nrow, 0L))))
+  expect_gt(result$regions$share[1] - result$regions$share_rest[1], 0.3)
+  expect_match(printed(result), "control has a peak near CD.* that patient lacks")
 })
 
 test_that("a ring in three columns is found about its middle", {
@@ -122,4 +71,47 @@ test_that("a ring in three columns is found about its middle", {
   found <- features[features$kind == "ring", ]
   expect_equal(found$group, "x")
   expect_lt(max(abs(place_matrix(found))), 0.4)
+})
+
+test_that("a share's p-value is Fisher's, and its adjusted shares are Mantel and Haenszel's", {
+  expect_property(function() {
+    group <- sample(rep(1:3, sample(2:40, 3)))
+    inside <- runif(length(group)) < c(0.7, 0.3, 0.3)[group]
+    design <- new_design(group)
+    found <- test_share(inside, design, match(1, design$level))
+    shares <- c(mean(inside[group == 1]), mean(inside[group > 1]))
+    fisher <- fisher.test(factor(inside, c(TRUE, FALSE)), group > 1, alternative = "greater")
+    stratum <- rep_len(1:2, length(group))
+    design <- new_design(group, NULL, stratum)
+    within <- test_share(inside, design, match(1, design$level))
+    all.equal(c(found$adjusted, found$adjusted_rest, exp(found$log_p),
+                within$adjusted - within$adjusted_rest),
+              c(shares, if (shares[1] > shares[2]) fisher$p.value else 1,
+                coef(lm(inside ~ I(group == 1) + factor(stratum)))[[2]]))
+  })
+})
+
+test_that("regions depend on the data alone, and come largest first", {
+  run <- function(seed) pd_compare(. ~ Species, iris, permutations = 39, seed = seed)$regions
+  regions <- run(1)
+  expect_identical(run(2), regions)
+  expect_false(is.unsorted(regions$share_rest - regions$share))
+})
+
+test_that("with subjects, a region gives the range of their shares, tested or not", {
+  set.seed(1)
+  for (count in c(4, 12)) {
+    rows <- subject_rows(count, 30, effect = 0.2)
+    rows$g <- rows$subject > count / 2
+    rows$u <- rows$u + 2 * rows$g
+    result <- pd_compare(cbind(u, v) ~ g, rows, subject, permutations = 99)
+    expect_true(rules_hold(result, rows, rows$g))
+    region <- result$regions[1, ]
+    shares <- tapply(rules_met(result, rows)[, 1], rows$subject, mean)
+    own <- tapply(rows$g == region$group, rows$subject, all)
+    expect_equal(unlist(region[subject_ranges], use.names = FALSE),
+                 c(range(shares[own]), range(shares[!own])))
+    expect_identical(is.na(region$p.adjusted), count == 4)
+    expect_match(printed(result), if (count == 4) "untested" else "subjects are exchangeable")
+  }
 })

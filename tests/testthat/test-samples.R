@@ -53,11 +53,32 @@ test_that("rows are chosen at their chances, independently but for those of one 
   expect_identical(choose_rows(part, c(0, 0, 0)), integer())
 })
 
-test_that("rows are dealt evenly among the bins of their own part", {
+test_that("a small group beside a very large one keeps its own units", {
   set.seed(1)
-  part <- rep(c(1L, 3L), 6000)
-  bins <- deal_rows(part, c(4, 0, 6))
-  expect_equal(bins > 4, part == 3)
-  expect_gt(chisq.test(tabulate(bins), p = rep(c(1 / 8, 1 / 12), c(4, 6)))$p.value, 0.001)
-  expect_gt(chisq.test(bins[part == 1], bins[part == 3])$p.value, 0.001)
+  design <- bundle_units(new_design(rep(1:2, c(1e5, 2000))))
+  expect_gt(min(tabulate(design$group)), 0.9 * fewest_bundles)
+  expect_lt(length(design$group), 2e4)
+  expect_equal(row_levels(design), rep(1:2, c(1e5, 2000)))
+  result <- pd_compare(normal_cloud(1e5), normal_cloud(20) + 1.5, permutations = 199, seed = 1)
+  expect_equal(differing(result), "position")
+})
+
+test_that("the few rows by which large groups meet in their strata are not bundled", {
+  design <- new_design(rep(c(1, 2, 1, 2), c(5e4, 20, 20, 5e4)), NULL, rep(1:2, each = 50020))
+  expect_identical(bundle_units(design), design)
+})
+
+test_that("bundles keep the observed sums, and are of one size within a stratum", {
+  expect_property(function() {
+    stratum <- c(sample(2, sample(c(5000, 20000), 1), TRUE), rep(3:22, each = 2))
+    rows <- length(stratum)
+    design <- new_design(sample(sample(2:3, 1), rows, TRUE), NULL, stratum,
+                         if (runif(1) < 0.5) runif(rows))
+    bundled <- bundle_units(design)
+    one_value <- function(values, by) all(values == values[match(by, by)])
+    all(length(bundled$group) < rows / 1.9, one_value(stratum, row_strata(bundled)),
+        one_value(tabulate(bundled$unit), unit_strata(bundled)),
+        identical(row_groups(bundled), row_groups(design)),
+        identical(bundled[c("level", "weights")], design[c("level", "weights")]))
+  }, cases = 10)
 })

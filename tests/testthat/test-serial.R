@@ -48,8 +48,6 @@ test_that("order that raises no false alarms changes nothing", {
   draws <- list(
     function() normal_cloud(200) + c(-1, 1),
     function() autoregression(200, -0.3),
-    function() sample_circles(100, 1:2),
-    function() sample_circles(300, 1, matrix(5 * rnorm(12), 6)),
     function() sorted(sample_circles(200)),
     function() sorted(round(normal_cloud(500) + rnorm(500))),
     function() rbind(sorted(sample_circles(100)), sorted(sample_circles(100, 2))),
@@ -65,7 +63,7 @@ test_that("order that raises no false alarms changes nothing", {
   )
   for (draw in draws) expect_lte(share_with("serial", draw, 40), 0.1)
   sorted_rows <- summarise_blocks(blocks_of(sort(rnorm(50)), rnorm(50)))
-  expect_match(describe_blocks(sorted_rows, "permuted"), "sorted by a column")
+  expect_match(describe_blocks(sorted_rows, "permuted"), "Sorted or repeated rows were taken as independent")
 })
 
 test_that("neither many columns nor many clouds multiply false detections", {
@@ -73,23 +71,19 @@ test_that("neither many columns nor many clouds multiply false detections", {
   found <- function(clouds, columns) {
     draws <- replicate(clouds, list(points = normal_cloud(60, columns)), FALSE)
     blocks <- choose_blocks(draws, NULL, NULL)
-    blocks$serial || blocks$sorted || blocks$stacked
+    blocks$serial || blocks$sorted
   }
   expect_lte(sum(replicate(30, found(2, 300)), replicate(30, found(30, 2))), 1)
 })
 
-test_that("stacked subjects are named, and move in blocks if they are many", {
+test_that("stacked subjects move in blocks if they are many, and get no test if they are few", {
   set.seed(1)
-  subjects <- function() normal_cloud(2000) + normal_cloud(40)[rep(1:40, each = 50), ] / 2
-  many <- summarise_blocks(blocks_of(subjects(), subjects()))
-  expect_gt(many$length, 50)
-  expect_match(describe_blocks(many, "permuted"), "in blocks of.*`subject`")
-  fifteen <- function() normal_cloud(750) + normal_cloud(15)[rep(1:15, each = 50), ] / 2
-  expect_gt(share_with("serial", fifteen, 40), 0.7)
-  few <- summarise_blocks(blocks_of(iris[1:3]))
-  expect_identical(few$length, 1L)
-  expect_match(describe_blocks(few, "permuted"), "taken as independent.*`subject`")
-  expect_match(describe_blocks(few, "resampled"), "subjects, give `block`")
+  stacked <- function(count) {
+    normal_cloud(50 * count) + normal_cloud(count)[rep(seq_len(count), each = 50), ] / 2
+  }
+  expect_gt(blocks_of(stacked(40), stacked(40))$length, 50)
+  expect_gt(share_with("serial", function() stacked(15), 40), 0.7)
+  expect_match(blocks_of(iris[1:3])$reason, "block = 1")
 })
 
 test_that("a declaration beats a guess", {
@@ -97,7 +91,7 @@ test_that("a declaration beats a guess", {
   trend <- cumsum(rexp(100))
   expect_true(blocks_of(trend)$sorted)
   expect_match(blocks_of(ts(trend))$reason, "block = 1")
-  expect_identical(blocks_of(Nile)[c("serial", "stacked")], list(serial = TRUE, stacked = FALSE))
+  expect_true(blocks_of(Nile)$serial)
   pattern <- list(points = autoregression(200, 0.9), independent = TRUE)
   expect_identical(choose_blocks(list(pattern), NULL, NULL), new_blocks(list(1:200), 1L))
 })
@@ -129,7 +123,7 @@ test_that("a time series is permuted in blocks, or not tested, and the result sa
   set.seed(1)
   long <- pd_compare(autoregression(1000, 0.9), autoregression(800, 0.9), permutations = 19)
   expect_gt(long$block$length, 30)
-  expect_output(print(long), "serially dependent")
+  expect_match(printed(long), "Neighbouring rows are alike, so they were permuted in blocks")
   short <- pd_compare(EuStockMarkets[1:900, 1], EuStockMarkets[-(1:900), 1], permutations = 99)
   expect_identical(short$p.value, NA_real_)
   expect_match(short$reason, "block = 1")

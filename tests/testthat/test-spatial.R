@@ -19,13 +19,14 @@ test_that("a multitype pattern splits into its types", {
   skip_if_not_installed("spatstat.geom")
   skip_if_not_installed("spatstat.data")
   cells <- spatstat.data::amacrine
-  expect_equal(split_marks(cells), unclass(spatstat.geom::split.ppp(cells)), ignore_attr = TRUE)
-  expect_named(split_marks(cells), c("off", "on"))
+  groups <- function(x) pd_compare(x, permutations = 1, answers = "whether")$points
+  expect_equal(groups(cells),
+               lapply(spatstat.geom::split.ppp(cells), function(own) cbind(x = own$x, y = own$y)))
   cells$marks <- data.frame(size = cells$x, type = factor(cells$marks, c("on", "none", "off")))
-  expect_named(split_marks(cells), c("on", "off"))
-  expect_null(split_marks(spatstat.data::longleaf))
-  expect_null(split_marks(spatstat.data::cells))
-  expect_null(split_marks(faithful))
+  expect_named(groups(cells), c("on", "off"))
+  for (x in list(spatstat.data::longleaf, spatstat.data::cells, faithful)) {
+    expect_null(pattern_types(x))
+  }
 })
 
 test_that("patterns in unlike units are refused", {

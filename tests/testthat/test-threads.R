@@ -50,50 +50,6 @@ test_that("many threads give the result of one, and none outlives its call", {
   expect_lte(running(), before)
 })
 
-# A test that takes some milliseconds, as alongside() wants it.
-some_test <- function(meanwhile) {
-  design <- new_design(rep(1:2, 500))
-  statistic <- list(kind = "welch", values = matrix(sin(1:8000), 1000), weights = rep(1, 1000),
-                    seconds = 1e-5)
-  run_test(new_experiment(design, list(), list(welch = statistic)),
-           permutation_draws(design, 999, 1), meanwhile = meanwhile)
-}
-
-test_that("code alongside a test runs once, may use the threads, and changes neither result", {
-  local_cores(4L)
-  expected <- some_test(NULL)
-  for (threads in 1:4) {
-    runs <- 0
-    outer <- with_threads(threads, alongside(some_test, {
-      runs <- runs + 1
-      inner <- alongside(some_test, innermost <- some_test(NULL))
-    }))
-    expect_identical(list(runs, outer, inner, innermost), list(1, expected, expected, expected))
-  }
-  expect_equal(alongside(function(meanwhile) "no test", runs <- 2), "no test")
-  expect_equal(runs, 2)
-})
-
-test_that("code alongside a test shares its threads", {
-  skip_if_not(dir.exists("/proc/self/task"))
-  local_cores(3L)
-  running <- function() length(list.files("/proc/self/task"))
-  before <- running()
-  alongside(some_test, alongside(some_test, during <- running()))
-  expect_lte(during, before + 2)
-})
-
-test_that("conditions alongside a test reach the caller, and leave the threads in order", {
-  local_cores(3L)
-  expected <- some_test(NULL)
-  nested <- function(code) alongside(some_test, alongside(some_test, code))
-  expect_error(nested(rlang::abort("Ours", "some_error")), class = "some_error")
-  expect_warning(found <- nested(warning("Ours")), "Ours")
-  expect_identical(found, expected)
-  expect_equal(tryCatch(nested(rlang::interrupt()), interrupt = function(e) "heard"), "heard")
-  expect_identical(nested(try(nested(stop("Ours")), silent = TRUE)), expected)
-})
-
 test_that("a whole comparison is the same on one thread, on several, and on workers", {
   local_cores(3L)
   set.seed(1)
