@@ -20,8 +20,9 @@ region_lines <- c("solid", "dashed", "dotted", "dotdash")
 #' * Counts and categories give bars of each group's shares, in up to four panels.
 #'
 #' Significant peaks, rings and voids are marked where the axes are the columns in which they were
-#' sought. A filled mark is one that the other groups lack. The first ten groups are drawn, without
-#' their farthest outliers.
+#' sought. They are sought at several bandwidths, so one may not show in the drawn density. A filled
+#' mark is one that the other groups lack. The first ten groups are drawn, without their farthest
+#' outliers.
 #'
 #' @param x,object A `pd_comparison` from [pd_compare()].
 #' @param type A string: `"densities"` as above; `"diagrams"` for the groups' persistence diagrams;
@@ -58,7 +59,7 @@ plot.pd_comparison <- function(x, type = c("densities", "diagrams", "null"), mai
 
 # `keys` are the lines to leave below and above the panels.
 open_panels <- function(count, main, keys = c(0, 0)) {
-  graphics::par(mfrow = rev(grDevices::n2mfrow(count)))
+  graphics::par(mfrow = rev(grDevices::n2mfrow(count + (count == 3L))))
   graphics::par(cex = if (count > 4L) 0.6 else 0.85, mar = c(3, 3, 0.5, 0.7), mgp = c(1.8, 0.5, 0),
                 tcl = -0.3, oma = c(keys[1L], 0, keys[2L] + if (is.null(main)) 0 else 2, 0))
 }

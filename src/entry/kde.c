@@ -42,7 +42,9 @@ static kde_lattice read_lattice(SEXP lattice, bool unsized) {
   return read;
 }
 
-kde_lattice pd_read_lattice(SEXP lattice) { return read_lattice(lattice, false); }
+kde_lattice pd_read_lattice(SEXP lattice) {
+  return read_lattice(lattice, false);
+}
 
 kde_lattice pd_read_drawn_lattice(SEXP lattice) {
   return read_lattice(lattice, Rf_asReal(pd_field(lattice, "size")) == 0);
