@@ -50,11 +50,10 @@ static const pd_statistic *read_deviation(pd_work *work, const request *from) {
 }
 
 static const pd_statistic *read_loss(pd_work *work, const request *from) {
-  const size_t units = from->experiment->design.units;
-  pd_require(from->experiment->pool.rows == units);
+  const size_t rows = from->experiment->pool.rows;
   return pd_loss_statistic(
       work, from->experiment->design.groups,
-      pd_counted_doubles(pd_field(from->list, "costs"), units * (units - 1) / 2));
+      pd_counted_doubles(pd_field(from->list, "costs"), rows * (rows - 1) / 2));
 }
 
 static const pd_statistic *read_contrast(pd_work *work, const request *from) {
