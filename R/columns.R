@@ -77,7 +77,8 @@ test_columns <- function(whether, spread, count) {
       found$correlated[pair] <- spread$correlations$group[i]
     }
   }
-  found$p <- pmax(found$p, whether$p.value)
+  # A lone column differs exactly if the groups do.
+  found$p <- pmax(found$p * (count > 1L), whether$p.value)
   found$partner[found$p > listing_level] <- NA
   found
 }

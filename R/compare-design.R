@@ -38,11 +38,12 @@ arrange_pool <- function(groups, dots, call) {
   )
 }
 
-# The subjects that are `paired`, and those `nested` in one group that share a stratum with another.
+# The subjects that are `paired`, and those in one group that are `nested` in a stratum with another
+# group or else `unmatched`.
 count_subjects <- function(arranged, design) {
   counts <- stratum_counts(design)
-  list(nested = arranged$nested - sum(counts[rowSums(counts > 0L) == 1L, ]),
-       paired = arranged$paired)
+  unmatched <- sum(counts[rowSums(counts > 0L) == 1L, ])
+  list(nested = arranged$nested - unmatched, paired = arranged$paired, unmatched = unmatched)
 }
 
 # A grid that the user asked for keeps the constant columns.
@@ -161,7 +162,7 @@ too_few_labellings <- function(design, about) {
   subjects <- about$subjects
   units <- if (!is.null(subjects)) "subjects" else if (has_units(design)) "blocks" else "rows"
   counts <- tabulate(design$level[design$group])
-  if (isTRUE(subjects$paired > 0L)) counts <- subjects$nested + subjects$paired
+  if (isTRUE(subjects$paired > 0L)) counts <- sum(unlist(subjects))
   paste0(sprintf("%s %s can be split in only %s", and_list(with_commas(counts)), units,
                  count_of(count_labellings(design), "way")),
          if (about$strata > 0L) " within their strata", ", so no p-value could reach 0.05.",

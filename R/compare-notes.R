@@ -79,6 +79,10 @@ data_sentences <- function(x) {
   c(
     if (is.null(x$reason)) describe_blocks(x$block, "permuted"),
     if (!loss_is_notable(x)) loss_sentence(x),
+    if (isTRUE(x$design$subjects$unmatched > 0L) && !is.na(x$p.value)) {
+      sprintf("With no counterpart in another group, %s did not count in the test.",
+              count_of(x$design$subjects$unmatched, "subject"))
+    },
     describe_cropping(x$estimate$cropped),
     if (isTRUE(x$estimate$given) && isTRUE(x$estimate$outside > 0)) {
       sprintf("Outside the limits: %s.", count_of(x$estimate$outside, "row"))

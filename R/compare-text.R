@@ -11,7 +11,8 @@ comparison_text <- function(x, level) {
     heading = comparison_heading(x), verdict = comparison_verdict(x, level),
     lead = c(if (differ) effect_sentence(x), caution_sentences(x, level)),
     findings = if (differ) {
-      c(pair_sentence(x, level), column_sentences(x, level), feature_sentences(x, level))
+      c(pair_sentence(x, level), column_sentences(x, level), unclear_mean_sentence(x, level),
+        feature_sentences(x, level))
     } else {
       equivalence_sentences(x)
     },
@@ -108,14 +109,24 @@ pair_sentence <- function(x, level) {
   }
 }
 
+# The columns in which one group's mean, or its share of a level, is significantly the highest.
+clear_means <- function(x, level) {
+  rows <- x$columns
+  clear <- if (is.null(rows$estimate)) FALSE else is.na(rows$conf.low) | rows$conf.low > 0
+  rows[which(rows$p.adjusted <= level & rows$by %in% c("mean", "share") & clear), ]
+}
+
+# Where no mean stands out, that of a lone column still shows the direction.
+unclear_mean_sentence <- function(x, level) {
+  if (NROW(x$columns) == 1L && !nrow(clear_means(x, level))) equivalence_sentences(x)
+}
+
 column_sentences <- function(x, level) {
   found <- x$columns[which(x$columns$p.adjusted <= level), ]
   if (!NROW(found)) {
     return(NULL)
   }
-  clear <- if (is.null(found$estimate)) FALSE else is.na(found$conf.low) | found$conf.low > 0
-  means <- found[found$by %in% c("mean", "share") & clear, ]
-  means <- utils::head(means, most_listed[["columns"]])
+  means <- utils::head(clear_means(x, level), most_listed[["columns"]])
   remarks <- c(variance_sentence(x, found$column), correlation_sentence(x, found$column))
   others <- setdiff(found$column, c(means$column, unlist(lapply(remarks, attr, "columns"))))
   c(mean_sentences(x, means, "The %s is higher in %s than in %s by %s"), unlist(remarks),

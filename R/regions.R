@@ -79,7 +79,8 @@ test_candidate <- function(candidate, cloud, design, group, untested, first) {
   if (candidate$sign < 0 && design$groups == 2L) group <- 3L - group
   evidence <- -test_share(inside, design, group, by_units = !untested)$log_p - candidate$cost
   if (!first) evidence <- min(evidence, candidate$evidence)
-  list(rule = candidate$rule, level = design$level[group], bounds = candidate$bounds,
+  rule <- candidate$rule[order(vapply(candidate$rule, function(one) one$columns[1L], 0))]
+  list(rule = rule, level = design$level[group], bounds = candidate$bounds,
        inside = inside, cost = candidate$cost + log(design$groups),
        evidence = evidence - log(design$groups))
 }
