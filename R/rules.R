@@ -89,10 +89,14 @@ round_cuts <- function(values) {
   low <- runs$values[nearest_gap(target - play)]
   high <- runs$values[nearest_gap(target + play) + 1L]
   cuts <- low
-  for (multiple in c(1, 5, 10)) {
+  # A value such as 3 * 0.1 lies just above the number that it prints as. That number is then no cut
+  # above it, and would be a misleading one below it.
+  ceilings <- pmin.int(high, as_printed(high))
+  for (multiple in c(0.5, 1, 5, 10)) {
     step <- multiple * 10^floor(log10(high - low))
     rounder <- as_printed(ceiling(low / step - 1e-9) * step) + 0
-    cuts <- ifelse(is.finite(rounder) & rounder >= low & rounder < high, rounder, cuts)
+    rounder <- ifelse(rounder < low, as_printed(rounder + step), rounder)
+    cuts <- ifelse(is.finite(rounder) & rounder >= low & rounder < ceilings, rounder, cuts)
   }
   cuts <- sort.int(as_printed(cuts))
   cuts[!duplicated(findInterval(cuts, runs$values))]
