@@ -111,7 +111,8 @@ best_disc <- function(cloud, masses, either) {
   step <- 10^floor(log10(extent / rule_quantiles / 2))
   centres <- unique(round(spaced_rows(cloud$points, rule_quantiles^2) / step))
   centres[] <- as_printed(centres * step)
-  radii <- unique(signif(extent * 2^-seq(1, 6, 0.5), 1))
+  radii <- c(outer(c(1, 1.5, 2, 3, 5, 7), step * 10^(-1:2)))
+  radii <- radii[radii >= extent / 64 & radii <= extent * 0.6]
   cells <- find_cells(cloud$points)
   masses <- sums_by(masses, cells$cell)
   offsets <- function(j) outer(centres[, j], cells$centres[, j], `-`)
