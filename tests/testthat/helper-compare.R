@@ -4,7 +4,8 @@ disc_cloud <- function(n) sqrt(runif(n)) * sample_circles(n)
 
 # The aspects that a print would name.
 differing <- function(result) {
-  if (result$p.value > 0.05) character() else result$aspects$aspect[result$aspects$p.value <= 0.05]
+  if (result$p.value > 0.05) character() else
+    result$aspects$aspect[which(result$aspects$p.value <= 0.05)]
 }
 
 printed <- function(x, ...) gsub("\\s+", " ", paste(capture.output(print(x, ...)), collapse = " "))

@@ -1,7 +1,7 @@
 # The paragraph that holds the verdict.
 verdict <- function(...) {
-  withr::local_options(width = 2000)
-  capture.output(pd_compare(..., permutations = 39, answers = "whether", seed = 1))[3]
+  lines <- capture.output(pd_compare(..., permutations = 39, answers = "whether", seed = 1))
+  paste(lines[cumsum(lines == "") == 1], collapse = " ")
 }
 
 test_that("heavy or uneven losses of rows stand beside the verdict, with their columns", {

@@ -160,9 +160,11 @@ test_that("ties, constant groups, constant and collinear columns all get an answ
 test_that("a large pool is counted into cells, and a rare cluster still shows", {
   set.seed(1)
   x <- rbind(normal_cloud(19900), normal_cloud(100) / 50 + 1)
-  result <- pd_compare(x, normal_cloud(20000), 99)
+  result <- pd_compare(x, normal_cloud(20000), 99, block = 1)
   expect_equal(result$p.value, 0.01)
-  expect_lt(max(abs(result$regions[1, c("at_x", "at_y")] - 1)), 0.1)
+  lacking <- result$features[!result$features$in_rest, ]
+  expect_equal(lacking$group, "x")
+  expect_lt(max(abs(place_matrix(lacking) - 1)), 0.1)
 })
 
 test_that("bad comparisons are refused by name", {
@@ -214,8 +216,8 @@ test_that("constant and collinear columns, and more columns than rows, work", {
   pad <- function(x) cbind(x, 1, x[, 1] - x[, 2], x[, 1])
   expect_equal(pd_compare(pad(normal_cloud(50)), pad(normal_cloud(50) + 1), 99)$p.value, 0.01)
   wide <- pd_compare(normal_cloud(15, 300), normal_cloud(15, 300) + 0.4, 99)
-  expect_equal(wide$p.value, 0.01)
-  expect_equal(wide$aspects$p.value[1], 0.01)
+  expect_equal(wide$statistics$p.value[wide$statistics$statistic == "mean"], 0.01)
+  expect_equal(differing(wide), "position")
   shifted <- pd_compare(normal_cloud(40, 5), normal_cloud(40, 5) + 1, 99, bandwidth = 1)
   expect_equal(shifted$p.value, 0.01)
   expect_refusal(pd_compare(normal_cloud(9, 5), normal_cloud(9, 5), spacing = 1), "for a grid")

@@ -27,6 +27,13 @@ slow_variances <- function(features, design) {
   rowMeans(matrix(squares, ncol(features)))
 }
 
+# A node's variance is divided among the groups as it would be for units that were all alike.
+variance_shares <- function(design) {
+  counts <- stratum_counts(design)
+  shares <- colSums(counts * (1 - counts / rowSums(counts)))
+  if (design$groups == 2) 1 else shares / sum(shares)
+}
+
 test_that("standardised contrasts are those of a full enumeration, under every design", {
   for_each_simd(function() {
     expect_property(function() {
@@ -38,11 +45,14 @@ test_that("standardised contrasts are those of a full enumeration, under every d
       values <- random_values(cells$count, sample(c(1, 3, 8, 11), 1))
       features <- values[cells$cell, , drop = FALSE]
       variances <- slow_variances(features, design)
+      variances <- outer(variances, variance_shares(design))
       z <- slow_contrasts(features, design) / ifelse(variances > 1e-20, sqrt(variances), Inf)
       found <- lapply(list(dense_support(values), random_support(values)), function(support) {
         contrast_scores(with_scales(support, design, cells), design, cells)[seq_along(z)]
       })
-      max(abs(unlist(found) - c(z))) < 1e-3
+      max(abs(unlist(found) - c(z))) < 1e-3 &&
+        isTRUE(all.equal(.Call(C_node_variances, dense_support(values), design, cells),
+                         rowSums(variances)))
     }, cases = 12)
   })
 })
@@ -54,7 +64,7 @@ test_that("a node that no permutation changes has no variance", {
   expect_identical(variances > 0, c(FALSE, FALSE, TRUE))
 })
 
-test_that("the totals are those of the scores, and a node's squares sum to 1 on average", {
+test_that("the totals are those of the scores, whose variance is 1", {
   for_each_simd(function() {
     set.seed(1)
     design <- new_design(sample(3, 200, TRUE, 1:3))
@@ -64,7 +74,7 @@ test_that("the totals are those of the scores, and a node's squares sum to 1 on 
                              random_draws("shuffle", 999, 1))$nodes
     z <- contrast_scores(support, design, cells)
     expect_equal(c(result$sum[1], result$max[1]), c(sum(z^2), max(z^2)), tolerance = 1e-5)
-    expect_equal(mean(result$sum), 30, tolerance = 0.05)
+    expect_equal(mean(result$sum), 3 * 30, tolerance = 0.05)
   })
 })
 

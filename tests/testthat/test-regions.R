@@ -1,17 +1,19 @@
-test_that("a planted cluster is a region and a peak, in the data's units", {
+test_that("a planted cluster is a peak, and a larger one a region too, in the data's units", {
   set.seed(1)
   units <- function(x) data.frame(a = 100 * x[, 1], b = 5 + x[, 2] / 10)
-  planted <- rbind(normal_cloud(368), normal_cloud(32) / 12 + 0.8)
-  clouds <- list(case = units(planted), control = units(normal_cloud(400)))
-  result <- pd_compare(clouds, permutations = 199)
+  for (rows in c(32, 64)) {
+    planted <- rbind(normal_cloud(400 - rows), normal_cloud(rows) / 12 + 0.8)
+    clouds <- list(case = units(planted), control = units(normal_cloud(400)))
+    result <- pd_compare(clouds, permutations = 199, block = 1)
+    lacking <- result$features[!result$features$in_rest & result$features$group == "case", ]
+    expect_equal(lacking$kind, "peak")
+    expect_equal(lacking$at_a, 80, tolerance = 0.1)
+  }
   region <- result$regions
   expect_equal(region$group, "case")
   expect_equal(c(region$at_a, region$at_b), c(80, 5.08), tolerance = 0.1)
-  expect_equal(region$share - region$share_rest, 0.08, tolerance = 0.3)
+  expect_equal(region$share - region$share_rest, 0.16, tolerance = 0.3)
   expect_equal(mean(augment(result)$.region[1:400] %in% 1), region$share)
-  lacking <- result$features[!result$features$in_rest, ]
-  expect_equal(c(lacking$group, lacking$kind), c("case", "peak"))
-  expect_equal(lacking$at_a, 80, tolerance = 0.1)
 })
 
 test_that("a ring that a disc lacks is placed at its centre, and one that both have is shared", {

@@ -70,3 +70,9 @@ test_that("cuts divide the values, and survive being printed", {
         vapply(cuts, function(cut) eval(str2lang(call_text(cut))) == cut, NA))
   }, cases = 200)
 })
+
+test_that("values just above round numbers are still divided", {
+  x <- rep(c(3 * 0.1, 0.4), each = 20)
+  expect_equal(round_cuts(x), 0.35)
+  expect_equal(pd_compare(x[1:20], x[21:40], 39, seed = 1)$regions$share, 1)
+})
