@@ -56,17 +56,33 @@ common_category <- function(columns, key, args, call) {
   ordered <- all(vapply(columns, is.ordered, NA)) && length(levels) == max(lengths(sets)) &&
     !any(vapply(sets, function(own) is.unsorted(match(own, levels)), NA))
   levels <- intersect(levels, unlist(lapply(columns, function(own) as.character(unique(own)))))
-  if (length(levels) > max_levels) {
-    pd_abort(c("Column {column_label(key, 1)} has {with_commas(length(levels))} levels, and the \\
-                limit is {max_levels}.",
-               i = "Merge its rare levels, or leave it out if it identifies the rows."),
-             "pdcompare_limit_error", call = call)
-  }
+  check_levels(levels, sum(lengths(columns)), key, call)
   factor(character(), levels[!is.na(levels)], ordered = ordered)
 }
 
 # Each level of a factor becomes a column of the test.
 max_levels <- 200L
+
+# A factor with a level for most rows is an identifier, or numbers that were read as text.
+check_levels <- function(levels, rows, key, call) {
+  count <- length(levels)
+  is_number <- grepl("^[-+0-9.,eE ]+$", levels, useBytes = TRUE)
+  many <- count > fewest_continuous_values
+  if (count > max_levels || many &&
+        (count > rows / 2 || mean(is_number) > 0.5 && !all(is_number))) {
+    pd_abort(c(
+      "Column {column_label(key, 1)} is a factor with {with_commas(count)} levels in \\
+       {count_of(rows, 'row')}, too many for a category.",
+      i = if (mean(is_number) > 0.5) {
+        "It looks like numbers that were read as text; convert it to numbers."
+      } else {
+        "Merge its rare levels, or leave it out if it identifies the rows."
+      },
+      x = if (mean(is_number) > 0.5 &&
+                !all(is_number)) "It holds {describe(levels[!is_number][1])}."
+    ), if (count > max_levels) "pdcompare_limit_error", call = call)
+  }
+}
 
 encode_category <- function(column, category) {
   if (is.logical(category)) as.integer(column) else match(as.character(column), levels(category))

@@ -78,7 +78,10 @@ frame_to_matrix <- function(x, arg, call) {
         "Column {column_label(names(x), j)} of {.arg {arg}} is {column_kind(column)}, but \\
          coordinates must be plain numbers.",
         x = if (length(odd)) "Row {odd[1]} holds {describe(column[odd[1]])}.",
-        i = "Leave it out, or convert it to numbers."
+        i = "Leave it out, or convert it to numbers.",
+        i = if (is.character(column) && rlang::is_call(call, "pd_compare")) {
+          "If it holds categories, convert it with {.fn factor}."
+        }
       ), call = call)
     }
   }

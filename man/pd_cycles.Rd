@@ -71,7 +71,7 @@ of a triangulated volume. One grid may give up to 100 million rows.
 # The rim of Maunga Whau's crater, and its second summit
 diagram <- grid_diagram(volcano)
 chosen <- diagram[c(2, match(1, diagram$dimension)), ]
-image(1:87, 1:61, volcano, col = grey.colors(32, 0.5, 1), asp = 1)
+image(1:87, 1:61, volcano, col = grey.colors(32, 0.5, 1), asp = 1, ann = FALSE)
 lines(pd_cycles(volcano, chosen))
 
 # The ring of a density
