@@ -10,14 +10,14 @@ read_formula <- function(formula, data, quoted, adjust, call) {
   given <- Map(read_variable, quoted, list(data), names(quoted), list(call))
   used <- unlist(lapply(quoted[names(quoted) != "subset"], all.vars))
   used <- c(used, if (is.data.frame(adjust)) names(adjust) else all.vars(adjust))
-  response <- read_response(formula[[2L]], data, used, environment(formula), call)
+  left <- read_response(formula[[2L]], data, used, environment(formula), call)
+  response <- left$values
   count <- if (is_cloud_list(response)) length(response) else row_count(response)
   given$adjust <- read_adjust(adjust, data, count, call)
   for (arg in c("group", "subject", "strata")) {
     if (arg == "group" || !is.null(given[[arg]])) check_row_vector(given[[arg]], count, arg, call)
   }
   rows <- chosen_rows(given$subset, count, call)
-  terms <- attr(response, "expressions")
   if (!is.null(given$subset)) {
     response <- take_observations(response, rows)
     given <- lapply(given, function(x) if (NROW(x) == count) take_observations(x, rows) else x)
@@ -26,7 +26,7 @@ read_formula <- function(formula, data, quoted, adjust, call) {
   groups <- reader(response, known_groups(given), given, call)
   groups$labels <- level_labels(groups$labels, rlang::quo_get_expr(quoted$group))
   groups$rows <- rows[groups$rows]
-  groups$terms <- terms
+  groups$terms <- left$terms
   groups$ungrouped <- sum(is.na(given$group))
   groups$missing <- c(groups$missing,
                       names(Filter(anyNA,
@@ -121,7 +121,9 @@ evaluate_in <- function(quosure, data, arg, call,
   })
 }
 
-# The arguments of cbind() are taken one by one, since cbind() would turn a factor into its codes.
+# The `values` on the left, and for each column the code in `terms` that gives it, or NULL if its
+# name does. The arguments of cbind() are taken one by one, since cbind() would turn a factor into
+# its codes.
 read_response <- function(term, data, used, env, call) {
   if (identical(term, quote(.))) {
     return(other_columns(data, used, call))
@@ -136,12 +138,30 @@ read_response <- function(term, data, used, env, call) {
   })
   for (column in columns) check_not_coordinates(column, "formula", call)
   if (length(columns) == 1L && (is.list(columns[[1L]]) || is.matrix(columns[[1L]]))) {
-    return(columns[[1L]])
+    return(list(values = columns[[1L]], terms = table_terms(columns[[1L]], terms[[1L]], data)))
   }
   named <- nzchar(rlang::names2(terms))
   names(columns) <- ifelse(named, names(terms), vapply(terms, term_name, ""))
-  structure(column_frame(columns, call),
-            expressions = stats::setNames(terms, names(columns))[!named])
+  terms[named & !vapply(columns, is.matrix, NA)] <- list(NULL)
+  column_frame(columns, terms, data, call)
+}
+
+# The columns of a table such as `scale(cbind(u, v))` are not the data's `u` and `v`, so a rule must
+# index the `term`. Names serve for the data's own columns, and for a table that is a variable.
+table_terms <- function(table, term, data) {
+  if (is.matrix(table) || is.data.frame(table) && !inherits(table, "sf")) {
+    lapply(seq_len(ncol(table)), function(j) {
+      name <- colnames(table)[j]
+      named <- rlang::is_string(name) && !is.na(name) && nzchar(name) &&
+        sum(colnames(table) %in% name) == 1L
+      own <- named && if (name %in% names(data)) {
+        identical(as.vector(data[[name]]), as.vector(table[, j, drop = TRUE]))
+      } else {
+        is.name(term) && !as.character(term) %in% names(data)
+      }
+      if (!own) bquote(.(term)[, .(if (named) name else as.double(j))])
+    })
+  }
 }
 
 term_name <- function(term) if (is.name(term)) as.character(term) else deparse1(term)
@@ -153,10 +173,19 @@ other_columns <- function(data, used, call) {
   }
   columns <- unclass(data)[!names(data) %in% used]
   clouds <- Filter(function(column) inherits(column, "sfc") || is_cloud_list(column), columns)
-  if (length(clouds) == 1L) clouds[[1L]] else column_frame(columns, call)
+  if (length(clouds) == 1L) {
+    return(list(values = clouds[[1L]]))
+  }
+  terms <- Map(function(column, name) if (is.matrix(column) && nzchar(name)) as.name(name), columns,
+               rlang::names2(columns))
+  column_frame(columns, terms, data, call)
 }
 
-column_frame <- function(columns, call) {
+# As read_response(), from `columns` of which some may be matrices, and a term or NULL for each.
+column_frame <- function(columns, terms, data, call) {
+  terms <- unlist(Map(function(column, term) {
+    if (is.matrix(column)) table_terms(column, term, data) else list(term)
+  }, columns, terms), recursive = FALSE, use.names = FALSE)
   columns <- unlist(lapply(seq_along(columns), function(j) {
     check_not_coordinates(columns[[j]], "data", call)
     if (is.matrix(columns[[j]])) as.list(as.data.frame(columns[[j]])) else columns[j]
@@ -164,7 +193,8 @@ column_frame <- function(columns, call) {
   if (length(unique(lengths(columns))) != 1L) {
     pd_abort("The left of the formula must give one or more columns of one length.", call = call)
   }
-  structure(columns, class = "data.frame", row.names = .set_row_names(length(columns[[1L]])))
+  rows <- .set_row_names(length(columns[[1L]]))
+  list(values = structure(columns, class = "data.frame", row.names = rows), terms = terms)
 }
 
 # The rows that `subset` chooses, in its order and with its repeats, as in model.frame().

@@ -45,8 +45,9 @@ named_points <- function(cloud) {
 
 # What stands for each column in a rule: its name, or the expression in the formula that gave it.
 column_terms <- function(cloud, expressions) {
-  lapply(axis_names(cloud), function(name) {
-    term <- if (name %in% names(expressions)) expressions[[name]] else as.name(as_text(name))
+  names <- axis_names(cloud)
+  lapply(seq_along(names), function(j) {
+    term <- if (is.null(expressions[[j]])) as.name(as_text(names[j])) else expressions[[j]]
     is_operator <- is.call(term) && !grepl("^[[:alpha:].$[(]", deparse1(term[[1L]]))
     if (is_operator) call("(", term) else term
   })

@@ -76,3 +76,21 @@ test_that("values just above round numbers are still divided", {
   expect_equal(round_cuts(x), 0.35)
   expect_equal(pd_compare(x[1:20], x[21:40], 39, seed = 1)$regions$share, 1)
 })
+
+test_that("a rule on a table in the formula indexes it, unless the columns are the data's own", {
+  set.seed(1)
+  data <- data.frame(g = gl(2, 1, 160), x = runif(160))
+  data$u <- rlnorm(160, 2 * (data$g == 1))
+  data$m <- cbind(data$x, data$u)
+  run <- function(formula, table = data) {
+    pd_compare(formula, table, permutations = 39, answers = "where")
+  }
+  expect_true_rules(run(scale(u) ~ g), data, data$g, "^scale\\(u\\)\\[, 1\\]")
+  expect_true_rules(run(log(cbind(x, u)) ~ g), data, data$g, "^log.*\\[, \"u\"\\]")
+  for (result in list(run(m ~ g), run(cbind(m, sqrt(x)) ~ g), run(. ~ g, data[c("g", "m")]))) {
+    expect_true_rules(result, data, data$g, "^m\\[, 2\\]")
+  }
+  expect_true_rules(run(data[c("x", "u")] ~ g), data, data$g, "^u ")
+  table <- as.matrix(data[c("x", "u")])
+  expect_true_rules(run(table ~ data$g, NULL), data, data$g, "^u ")
+})
