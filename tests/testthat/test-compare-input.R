@@ -135,6 +135,7 @@ test_that("data that are no table of measurements are refused with the cause", {
   expect_refusal(pd_compare(dist(u) ~ g, data), "pd_group_test")
   expect_refusal(pd_compare(dist(data$u), dist(data$v)), "pd_group_test")
   expect_refusal(pd_compare(. ~ g, cbind(data, e = NA)), "`e`.*all missing")
+  expect_refusal(pd_compare(. ~ g, cbind(data, e = c("1.5", "n/a"))), "Row 2 holds \"n/a\"")
   expect_refusal(pd_compare(t(normal_cloud(30)), t(normal_cloud(40))), "transpose")
   expect_refusal(pd_compare(cbind(1, 2)[rep(1, 9), ], cbind(1, 2)), "rows are identical")
   expect_refusal(pd_compare(factor(1:201), factor(1:201)), "201 levels")
