@@ -9,7 +9,8 @@
 #' @param weight A numeric vector with each circle's share of the points, or one number for equal
 #'   shares.
 #' @param noise A number, the standard deviation of normal noise added to each coordinate.
-#' @return A double matrix with `n` rows and two columns.
+#' @return A double matrix with `n` rows and two columns. With several circles it has the attribute
+#'   `independent`, which tells [pd_compare()] and [kde_band()] that the rows are no time series.
 #' @examples
 #' # The paper's two distinct circles
 #' points <- sample_circles(500, c(0.5, 1.2), rbind(c(0, 0), c(1.5, 1.5)), weight = c(0.4, 0.6))
@@ -21,7 +22,9 @@ sample_circles <- function(n, radius = 1, center = c(0, 0), weight = 1, noise = 
   circles <- new_circles(n, radius, center, weight, environment())
   check_number(noise, min = 0)
   points <- .Call(C_place_on_circles, circles, stats::runif(n))
-  if (noise > 0) points + stats::rnorm(2 * n, sd = noise) else points
+  if (noise > 0) points <- points + stats::rnorm(2 * n, sd = noise)
+  if (length(circles$size) > 1L) attr(points, "independent") <- TRUE
+  points
 }
 
 max_sample_size <- 1e8

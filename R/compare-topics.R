@@ -15,7 +15,7 @@
 #' | Groups compared within batches, sites or matched sets | `strata = batch` |
 #' | Groups that differ in age or other covariates | `adjust = ~ age + sex` |
 #' | A time series in each group | nothing, or `block = 24` for runs of 24 rows |
-#' | Independent rows that are filed in some order | `block = 1` |
+#' | Independent rows that are filed in some order, or stacked cluster by cluster | `block = 1` |
 #' | Rows that each stand for a count | `d[rep(seq_len(nrow(d)), d$count), ]` |
 #' | Sampling weights | `weights = w` |
 #'

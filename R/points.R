@@ -19,7 +19,8 @@ read_points <- function(x, weights, arg, call) {
                 names = names, rows = dim(points)[1L], kept = NULL, sizes = dim(points)[1L],
                 incomplete = 0L, cropped = 0L,
                 series = is.object(x) && inherits(x, c("ts", "zoo")),
-                independent = spatial, isotropic = spatial,
+                independent = spatial || isTRUE(attr(x, "independent", exact = TRUE)),
+                isotropic = spatial,
                 window = if (spatial && inherits(x, "ppp")) x$window)
   if (is.null(cloud$ranges) || !is.null(weights)) usable_rows(cloud, weights, arg, call) else cloud
 }

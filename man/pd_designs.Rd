@@ -18,7 +18,7 @@ same arguments for diagrams.
    Groups compared within batches, sites or matched sets \tab \code{strata = batch} \cr
    Groups that differ in age or other covariates \tab \code{adjust = ~ age + sex} \cr
    A time series in each group \tab nothing, or \code{block = 24} for runs of 24 rows \cr
-   Independent rows that are filed in some order \tab \code{block = 1} \cr
+   Independent rows that are filed in some order, or stacked cluster by cluster \tab \code{block = 1} \cr
    Rows that each stand for a count \tab \code{d[rep(seq_len(nrow(d)), d$count), ]} \cr
    Sampling weights \tab \code{weights = w} \cr
 }

@@ -19,7 +19,8 @@ shares.}
 \item{noise}{A number, the standard deviation of normal noise added to each coordinate.}
 }
 \value{
-A double matrix with \code{n} rows and two columns.
+A double matrix with \code{n} rows and two columns. With several circles it has the attribute
+\code{independent}, which tells \code{\link[=pd_compare]{pd_compare()}} and \code{\link[=kde_band]{kde_band()}} that the rows are no time series.
 }
 \description{
 Draws points at uniform angles on one or more circles, as in the paper's examples. Each circle

@@ -20,3 +20,12 @@ test_that("bad circles are refused by name", {
   expect_refusal(sample_circles(5, weight = 0), "weight")
   expect_refusal(sample_circles(5, noise = NA), "noise")
 })
+
+test_that("rows that come circle after circle are not taken for a series", {
+  set.seed(1)
+  two <- function(radius) sample_circles(100, radius, rbind(0, c(4.5, 4.5)), c(0.4, 0.6))
+  result <- pd_compare(two(c(0.5, 1.2)), two(c(1.2, 4)), 99, answers = "whether")
+  expect_false(result$block$serial)
+  expect_equal(result$p.value, 0.01)
+  expect_false(anyNA(kde_band(two(1:2), replicates = 39)$significant))
+})
