@@ -68,7 +68,17 @@ step_down <- function(evidence) {
 # The permutation p-value of the sum of the evidence. The sum finds more than the smallest p-value
 # does where several statistics each show a little.
 joint_p_value <- function(values, weights = 1) {
-  permutation_p_value(rowSums(weighted_evidence(values, weights)))
+  permutation_p_value(rowSums(joined_evidence(values, weights)))
+}
+
+# A lone statistic needs no common scale, and keeps its own order. That of its evidence can differ
+# among the smallest values, since each row has its own fit.
+joined_evidence <- function(values, weights) {
+  if (ncol(values) > 1L) {
+    return(weighted_evidence(values, weights))
+  }
+  values[is.na(values)] <- 0
+  1 / tail_shares(values, sort.int(values))
 }
 
 # Each statistic's `raw` and `adjusted` p-value, which are NA where it does not exist, and the
@@ -76,7 +86,7 @@ joint_p_value <- function(values, weights = 1) {
 permutation_p_values <- function(values, weights = 1) {
   missing <- is.na(values[1L, ])
   values[is.na(values)] <- 0
-  evidence <- weighted_evidence(values, weights)
+  evidence <- joined_evidence(values, weights)
   raw <- ifelse(missing, NA_real_, apply(values, 2L, permutation_p_value))
   list(raw = raw, adjusted = pmax(raw, step_down(evidence)),
        overall = permutation_p_value(rowSums(evidence)))

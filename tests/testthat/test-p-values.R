@@ -52,3 +52,12 @@ test_that("evidence is finite and ignores a statistic's units, whatever its valu
                        evidence * rep(1:4, each = rows)))
   })
 })
+
+test_that("a lone statistic's p-value is its rank, however low", {
+  expect_property(function() {
+    values <- matrix(round(rexp(15)^3, 1) - sample(0:1, 1))
+    rank <- mean(values >= values[1])
+    all.equal(c(unlist(permutation_p_values(values), use.names = FALSE), joint_p_value(values)),
+              rep(rank, 4))
+  })
+})
