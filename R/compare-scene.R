@@ -111,14 +111,22 @@ region_polygons <- function(x, axes, limits, place = identity) {
 
 # A group's density on these `axes`, at a given `bandwidth` or at Scott's.
 drawn_density <- function(x, axes, group, limits, bandwidth = NULL) {
+  # In the data's units, a density in the plane could be beyond what a double holds.
+  unit <- 2^round(log2(limits[2L, ] - limits[1L, ]))
   points <- do.call(cbind, lapply(axes, function(axis) axis$values[[group]]))
-  cloud <- read_points(unname(points), x$scene$weights[[group]], "x", NULL)
+  cloud <- read_points(over_columns(points, unit), x$scene$weights[[group]], "x", NULL)
+  limits <- over_columns(limits, unit)
   spacing <- (limits[2L, ] - limits[1L, ]) / most_drawn_nodes
   if (is.null(bandwidth)) {
     spread <- measure_spread(cloud)
     bandwidth <- pmax.int(spread$scale * scott_factor(spread$size, length(axes)), spread$step)
+  } else {
+    bandwidth <- bandwidth / unit
   }
-  cloud_grid(cloud, pmax.int(bandwidth, spacing), spacing, limits, NULL)
+  grid <- cloud_grid(cloud, pmax.int(bandwidth, spacing), spacing, limits, NULL)
+  grid$axes <- Map(`*`, grid$axes, unit)
+  if (length(axes) == 1L) grid$values <- grid$values / unit
+  grid
 }
 
 # The significant features, as places on these `axes` if features were sought in just those.

@@ -49,3 +49,15 @@ test_that("a null distribution with negative values is drawn", {
   expect_lt(min(result$null), 0)
   expect_no_error(plot(result, "null"))
 })
+
+test_that("contours and rings are drawn in the data's units, however small", {
+  set.seed(1)
+  clouds <- list(ring_cloud(400), 1.4 * disc_cloud(400))
+  paths <- function(unit, answers) {
+    result <- pd_compare(lapply(clouds, `*`, unit), permutations = 39, answers = answers, seed = 1)
+    comparison_scene(result)$panels[[1]]$paths[c("x", "y")] / unit
+  }
+  expect_equal(paths(2^-700, "whether"), paths(1, "whether"))
+  radius <- sqrt(rowSums(paths(1000, "where")^2))
+  expect_true(length(radius) > 20 && all(abs(radius - 1) < 0.35))
+})
