@@ -29,10 +29,10 @@ test_that("a column names the higher group, by the wider of Welch's and Student'
 
 test_that("the printed differences are in the data's units, significant or not", {
   expect_match(printed(pd_compare(extra ~ group, sleep, subject = ID, seed = 1)),
-               "extra is higher in group 2 than in group 1 by 1.58 (95% interval 0.7 to 2.46)",
+               "is higher in group 2 than in group 1 by 1.58 (95% interval 0.7 to 2.46)",
                fixed = TRUE)
   expect_match(printed(pd_compare(extra ~ group, sleep, block = 1, seed = 1)),
-               "no evidence.*group 2 less that in group 1 is 1.6 \\(95% interval -0.2 to 3.4\\)")
+               "no evidence.*extra, group 2 less group 1, is 1.6 \\(95% interval -0.2 to 3.4\\)")
 })
 
 test_that("a category differs by the share of a level, and each group has its own figures", {

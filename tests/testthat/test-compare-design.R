@@ -91,7 +91,7 @@ test_that("with too few blocks there is no p-value, and the print gives that of 
   expect_gt(same$p.independent, 0.5)
   apart <- pd_compare(walk, walk + 50, 99)
   expect_identical(apart$p.value, NA_real_)
-  expect_match(printed(apart), "No test is possible.*`block = 1`. That gives p = 0.01")
+  expect_match(printed(apart), "No test is possible.*`block = 1`. That reading gives p = 0.01")
 })
 
 test_that("no block spans strata, whether it is found, given by length or given by label", {

@@ -44,7 +44,8 @@ test_that("a difference of location or dispersion is seen either way, at any siz
 test_that("groups without any spread are told apart, and the kernel checks its costs", {
   group <- rep(1:2, c(4, 8))
   expect_identical(pd_group_test(stats::dist(group), group)$p.value, 1 / choose(12, 4))
-  expect_error(group_losses(list(1:3), new_design(group), no_draws()), "each pair")
+  expect_error(group_losses(list(1:3), new_design(group), no_draws()),
+               class = "pdcompare_internal_error")
 })
 
 test_that("random assignments follow the exact distribution", {

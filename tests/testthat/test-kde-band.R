@@ -41,7 +41,7 @@ test_that("bad bands are refused by name", {
 
 test_that("the printed rule gives the column `significant`", {
   set.seed(1)
-  diagram <- kde_band(rbind(normal_cloud(900), normal_cloud(100) + 7), replicates = 99)
+  diagram <- kde_band(rbind(normal_cloud(900), normal_cloud(100) + 7), replicates = 99, block = 1)
   width <- attr(diagram, "band")$root_width
   expect_identical(diagram$significant, sqrt(diagram$birth) - sqrt(diagram$death) > width)
   expect_output(print(diagram), paste("sqrt(death) above", signif(width, 3)), fixed = TRUE)
@@ -66,5 +66,5 @@ test_that("an image is sent to pd_signal(), and the kernel checks its reference"
                             list(max_dimension = 0L, cubical = FALSE), 1L)
   experiment <- experiment_on_each("deviation", new_design(rep(1L, 4)), list(support),
                                    row_cells(4L), reference = list(0))
-  expect_error(observe(experiment), "each node")
+  expect_error(observe(experiment), class = "pdcompare_internal_error")
 })

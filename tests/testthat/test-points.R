@@ -46,11 +46,14 @@ test_that("a column that cannot be a coordinate is named, as text", {
 test_that("clouds in different stated units are refused", {
   measured <- function(unit) data.frame(depth = structure(c(1, 3, 4), units = unit))
   expect_length(kde_diagram(list(measured("m"), measured("m"))), 2)
-  expect_refusal(pd_compare(measured("m"), measured("cm")), "`depth` of `y`.*units")
+  expect_refusal(pd_compare(measured("m"), measured("cm")), "`y` is in other units")
+  expect_refusal(pd_compare(cbind(measured("m"), a = 1:3), cbind(measured("cm"), a = 1:3)),
+                 "`depth` of `y`.*units")
 })
 
 test_that("a missing argument is a classed error", {
-  for (name in setdiff(getNamespaceExports("pdcompare"), c("simulate_table", "tidy", "glance"))) {
+  others <- c("simulate_table", "tidy", "glance", "augment")
+  for (name in setdiff(getNamespaceExports("pdcompare"), others)) {
     expect_refusal(get(name)(), "must be given")
   }
   expect_refusal(pd_group_test(list()), "`group` must be given")

@@ -225,8 +225,8 @@ test_that("extreme diagrams and settings give a finite fit or a reason", {
     bandwidth <- if (runif(1) < 0.3) 10^runif(2, -1, 1)^sample(c(1, 3, 9), 1)
     if (runif(1) < 0.05) bandwidth <- 10^runif(2, -308, 308)
     alpha <- sort(sample(c(0, 0, 1e-9, 3, 100), 2))
-    fit <- fit_or_reason(diagram, sample(4, 1), 0, alpha, bandwidth)
-    is.character(fit) || identical(read_fit(fit, "fit", NULL), fit)
+    fit <- rst_estimate(rst_setup(diagram, 0, alpha, bandwidth, NULL), sample(4L, 1), quote(fit()))
+    is.integer(fit) && fit %in% seq_along(rst_reasons) || identical(read_fit(fit, "fit", NULL), fit)
   })
 })
 
