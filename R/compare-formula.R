@@ -150,18 +150,21 @@ read_response <- function(term, data, used, env, call) {
 # index the `term`. Names serve for the data's own columns, and for a table that is a variable.
 table_terms <- function(table, term, data) {
   if (is.matrix(table) || is.data.frame(table) && !inherits(table, "sf")) {
-    lapply(seq_len(ncol(table)), function(j) {
-      name <- colnames(table)[j]
-      named <- rlang::is_string(name) && !is.na(name) && nzchar(name) &&
-        sum(colnames(table) %in% name) == 1L
-      own <- named && if (name %in% names(data)) {
-        identical(as.vector(data[[name]]), as.vector(table[, j, drop = TRUE]))
-      } else {
-        is.name(term) && !as.character(term) %in% names(data)
-      }
-      if (!own) bquote(.(term)[, .(if (named) name else as.double(j))])
-    })
+    lapply(seq_len(ncol(table)), column_term, table, term, data)
   }
+}
+
+column_term <- function(j, table, term, data) {
+  name <- colnames(table)[j]
+  if (!rlang::is_dictionaryish(stats::setNames(seq_len(ncol(table)), colnames(table)))) {
+    return(bquote(.(term)[, .(as.double(j))]))
+  }
+  own <- if (name %in% names(data)) {
+    identical(as.vector(data[[name]]), as.vector(table[, j, drop = TRUE]))
+  } else {
+    is.name(term) && !as.character(term) %in% names(data)
+  }
+  if (!own) bquote(.(term)[, .(name)])
 }
 
 term_name <- function(term) if (is.name(term)) as.character(term) else deparse1(term)
