@@ -119,7 +119,8 @@ test_that("a table of repeated counts is independent rows", {
   cells <- as.data.frame(HairEyeColor)
   people <- cells[rep(seq_len(nrow(cells)), cells$Freq), ]
   run <- function(...) {
-    pd_compare(cbind(Hair, Sex) ~ Eye, people, ..., permutations = 99, answers = "whether", seed = 1)
+    pd_compare(cbind(Hair, Sex) ~ Eye, people, ..., permutations = 99, answers = "whether",
+               seed = 1)
   }
   expect_equal(run()$p.value, 0.01)
   expect_identical(run()$null, run(block = 1)$null)

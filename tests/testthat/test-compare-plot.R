@@ -61,3 +61,18 @@ test_that("contours and rings are drawn in the data's units, however small", {
   radius <- sqrt(rowSums(paths(1000, "where")^2))
   expect_true(length(radius) > 20 && all(abs(radius - 1) < 0.35))
 })
+
+test_that("real tables and maps are drawn, and their rules hold", {
+  for (package in c("MASS", "spatstat.data", "spatstat.geom")) skip_if_not_installed(package)
+  withr::local_pdf(NULL)
+  tenants <- with(MASS::housing, MASS::housing[rep(seq_along(Freq), Freq), 1:4])
+  results <- list(crabs = pd_compare(cbind(FL, RW, CL, CW, BD) ~ sp, MASS::crabs, block = 1,
+                                     permutations = 39, seed = 1),
+                  tenants = pd_compare(. ~ Sat, tenants, permutations = 39, seed = 1),
+                  chorley = pd_compare(spatstat.data::chorley, permutations = 39, seed = 1))
+  for (result in results) expect_no_warning(use_result(result))
+  expect_true(rules_hold(results$crabs, MASS::crabs, MASS::crabs$sp))
+  expect_gt(results$crabs$regions$share[1] - results$crabs$regions$share_rest[1], 0.9)
+  expect_true(rules_hold(results$tenants, tenants, tenants$Sat))
+  expect_match(results$tenants$regions$rule[1], "Infl")
+})

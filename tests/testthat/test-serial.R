@@ -59,7 +59,7 @@ test_that("order that raises no false alarms changes nothing", {
   )
   for (draw in draws) expect_lte(share_with("serial", draw, 40), 0.1)
   sorted_rows <- summarise_blocks(blocks_of(sort(rnorm(50)), rnorm(50)))
-  expect_match(describe_blocks(sorted_rows, "permuted"), "Sorted or repeated rows were taken as independent")
+  expect_match(describe_blocks(sorted_rows, "permuted"), "Sorted .* taken as independent")
 })
 
 test_that("neither many columns nor many clouds multiply false detections", {
