@@ -49,3 +49,30 @@ test_that("a null distribution with negative values is drawn", {
   expect_lt(min(result$null), 0)
   expect_no_error(plot(result, "null"))
 })
+
+test_that("contours and rings are drawn in the data's units, however small", {
+  set.seed(1)
+  clouds <- list(ring_cloud(400), 1.4 * disc_cloud(400))
+  paths <- function(unit, answers) {
+    result <- pd_compare(lapply(clouds, `*`, unit), permutations = 39, answers = answers, seed = 1)
+    comparison_scene(result)$panels[[1]]$paths[c("x", "y")] / unit
+  }
+  expect_equal(paths(2^-700, "whether"), paths(1, "whether"))
+  radius <- sqrt(rowSums(paths(1000, "where")^2))
+  expect_true(length(radius) > 20 && all(abs(radius - 1) < 0.35))
+})
+
+test_that("real tables and maps are drawn, and their rules hold", {
+  for (package in c("MASS", "spatstat.data", "spatstat.geom")) skip_if_not_installed(package)
+  withr::local_pdf(NULL)
+  tenants <- with(MASS::housing, MASS::housing[rep(seq_along(Freq), Freq), 1:4])
+  results <- list(crabs = pd_compare(cbind(FL, RW, CL, CW, BD) ~ sp, MASS::crabs, block = 1,
+                                     permutations = 39, seed = 1),
+                  tenants = pd_compare(. ~ Sat, tenants, permutations = 39, seed = 1),
+                  chorley = pd_compare(spatstat.data::chorley, permutations = 39, seed = 1))
+  for (result in results) expect_no_warning(use_result(result))
+  expect_true(rules_hold(results$crabs, MASS::crabs, MASS::crabs$sp))
+  expect_gt(results$crabs$regions$share[1] - results$crabs$regions$share_rest[1], 0.9)
+  expect_true(rules_hold(results$tenants, tenants, tenants$Sat))
+  expect_match(results$tenants$regions$rule[1], "Infl")
+})
