@@ -9,7 +9,7 @@ test_that("the overall test is exact: each row, taken as the data, is rejected a
 
 test_that("raw p-values count, and adjusted ones are never smaller", {
   expect_property(function() {
-    statistics <- matrix(rexp(50 * 3), 50)
+    statistics <- matrix(round(rexp(50 * 3), 3), 50)
     p <- permutation_p_values(statistics)
     isTRUE(all.equal(p$raw, colMeans(statistics >= statistics[rep(1, 50), ]))) &&
       all(p$adjusted >= p$raw, p$adjusted <= 1)
