@@ -67,19 +67,16 @@ max_levels <- 200L
 check_levels <- function(levels, rows, key, call) {
   count <- length(levels)
   is_number <- grepl("^[-+0-9.,eE ]+$", levels, useBytes = TRUE)
-  many <- count > fewest_continuous_values
-  if (count > max_levels || many &&
-        (count > rows / 2 || mean(is_number) > 0.5 && !all(is_number))) {
+  numbers <- mean(is_number) > 0.5
+  stray <- if (numbers) utils::head(levels[!is_number], 1L)
+  if (count > max_levels || count > fewest_continuous_values &&
+        (count > rows / 2 || length(stray))) {
     pd_abort(c(
       "Column {column_label(key, 1)} is a factor with {with_commas(count)} levels in \\
        {count_of(rows, 'row')}, too many for a category.",
-      i = if (mean(is_number) > 0.5) {
-        "It looks like numbers that were read as text; convert it to numbers."
-      } else {
+      x = if (length(stray)) "It holds {describe(stray)}.",
+      i = if (numbers) "It looks like numbers that were read as text; convert it to numbers." else
         "Merge its rare levels, or leave it out if it identifies the rows."
-      },
-      x = if (mean(is_number) > 0.5 &&
-                !all(is_number)) "It holds {describe(levels[!is_number][1])}."
     ), if (count > max_levels) "pdcompare_limit_error", call = call)
   }
 }

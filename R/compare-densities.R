@@ -28,12 +28,13 @@ test_features <- function(pool, seen, overall, settings) {
   for (i in which(!found$matched & isTRUE(overall <= listing_level))) {
     squares <- rowSums(map_columns(cloud$points, found$at[i, ], found$bandwidth[i, ])^2)
     group <- match(found$level[i], pool$design$level)
-    log_p <- vapply(c(1, 2, 4), function(radius) {
+    # A peak needs more of its group. A hole needs fewer, or more around it.
+    more <- if (found$kind[i] == "peak") c(TRUE, TRUE, TRUE) else c(FALSE, FALSE, TRUE, TRUE)
+    log_p <- unlist(Map(function(radius, more) {
       near <- squares <= radius^2
       places <- 1 / max(mean(near), 1 / length(near))
-      test_share(near == (found$kind[i] == "peak"), pool$design, group)$log_p +
-        log(3 * places * pool$design$groups)
-    }, 0)
+      test_share(near == more, pool$design, group)$log_p + log(4 * places * pool$design$groups)
+    }, 2^(seq_along(more) - 1), more))
     p[i] <- clamp(exp(min(log_p)), c(overall, 1))
   }
   at <- take_rows(pool$cloud$points, found$row)

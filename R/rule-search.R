@@ -1,5 +1,5 @@
 # Finds the rules in which a group's excess stands out most: an interval of one column, a box in two
-# or three, a disc on a map, and an interval of a linear combination.
+# or three, a small box about a row, a disc on a map, and an interval of a linear combination.
 #
 # `masses` has a row for each row of the data and the columns of excess_masses(). A candidate has
 # its `rule`, the `sign` of the excess, its `evidence`, the `cost`, and its number of `bounds`. The
@@ -101,28 +101,58 @@ find_candidates <- function(cloud, axes, masses, either) {
       found <- c(found, list(replace(third, "rule", list(c(box$rule, third$rule)))))
     }
   }
-  c(found, if (cloud$isotropic) list(best_disc(cloud, masses, either)) else
-    best_combinations(cloud, masses, either))
+  if (cloud$isotropic) {
+    return(c(found, list(best_disc(cloud, masses, either))))
+  }
+  c(found, best_combinations(cloud, masses, either),
+    best_small_box(cloud, field_of(leading, "columns"), masses, either))
+}
+
+# The best ball with one of these `centres` and `radii`, among the rows of `points`, which are taken
+# in cells. `join` adds up the squared offsets in the columns for a disc, or takes their maximum for
+# a cube.
+best_ball <- function(points, centres, radii, join, masses, cost, bounds, either) {
+  cells <- find_cells(points)
+  squares <- Reduce(join, lapply(seq_len(ncol(points)), function(j) {
+    outer(centres[, j], cells$centres[, j], `-`)^2
+  }))
+  masses <- sums_by(masses, cells$cell)
+  sums <- do.call(rbind, lapply(radii, function(radius) (squares <= radius^2) %*% masses))
+  found <- best_candidate(table_columns(sums), colSums(masses),
+                          cost + log(nrow(sums) / rule_priors[["other"]]), bounds, either)
+  at <- arrayInd(found$at, c(nrow(centres), length(radii)))
+  c(found, list(centre = unname(centres[at[1L], ]), radius = radii[at[2L]]))
 }
 
 # The discs are centred on some of the rows, rounded, and their radii grow by about half at a time.
 best_disc <- function(cloud, masses, either) {
   extent <- max(column_spans(cloud))
   step <- 10^floor(log10(extent / rule_quantiles / 2))
-  centres <- unique(round(spaced_rows(cloud$points, rule_quantiles^2) / step))
+  centres <- unique(round(spaced_rows(cloud$points, ball_centres) / step))
   centres[] <- as_printed(centres * step)
   radii <- c(outer(c(1, 1.5, 2, 3, 5, 7), step * 10^(-1:2)))
   radii <- radii[radii >= extent / 64 & radii <= extent * 0.6]
-  cells <- find_cells(cloud$points)
-  masses <- sums_by(masses, cells$cell)
-  offsets <- function(j) outer(centres[, j], cells$centres[, j], `-`)
-  squares <- offsets(1L)^2 + offsets(2L)^2
-  sums <- do.call(rbind, lapply(radii, function(radius) (squares <= radius^2) %*% masses))
-  found <- best_candidate(table_columns(sums), colSums(masses),
-                          log(nrow(sums) / rule_priors[["other"]]), 1, either)
-  at <- arrayInd(found$at, c(nrow(centres), length(radii)))
-  c(found, list(rule = list(list(columns = 1:2, centre = unname(centres[at[1L], ]),
-                                 radius = as_printed(radii[at[2L]])))))
+  found <- best_ball(cloud$points, centres, as_printed(radii), `+`, masses, 0, 1, either)
+  c(found, list(rule = list(c(list(columns = 1:2), found[c("centre", "radius")]))))
+}
+
+# A tight cluster is narrower than the bins of the columns. So this seeks a small box about one of
+# the rows, in up to three of the `leading` columns, and returns a list of it or of none.
+best_small_box <- function(cloud, leading, masses, either) {
+  columns <- utils::head(intersect(leading, continuous_columns(cloud)), max_grid_columns)
+  if (length(columns) && nrow(cloud$points) >= 2 * fine_rows[["least"]]) {
+    points <- cloud$points[, columns, drop = FALSE]
+    widths <- c(diff(column_quantiles(points, c(0.1, 0.9))))
+    points <- over_columns(points, widths)
+    found <- best_ball(points, spaced_rows(points, ball_centres), 2^-(3:7), pmax, masses,
+                       lchoose(ncol(cloud$points), length(columns)), 2 * length(columns), either)
+    rule <- Map(function(j, centre, radius) {
+      step <- 10^floor(log10(radius / 2))
+      ends <- as_printed(round((centre + c(-radius, radius)) / step) * step)
+      new_condition(j, ends[1L], ends[2L])
+    }, columns, found$centre * widths, found$radius * widths)
+    list(c(found, list(rule = rule)))
+  }
 }
 
 # Fisher's discriminant on two and on three numeric columns. Its weights have two digits, and the

@@ -153,8 +153,12 @@ turning_bandwidth <- 0.25
 rule_quantiles <- 16
 
 # The shares of the error rate that go to rules with one or two bounds on a column, multiplied over
-# up to three columns, and to discs and combinations. They sum to 1.
+# up to three columns, and to each of discs, small boxes and combinations. They sum to at most 1.
 rule_priors <- c(one_bound = 0.35, two_bounds = 0.15, other = 1 / 16)
+
+# Discs and small boxes are centred on this many of the rows, so a cluster of half a per cent of
+# them has two or three.
+ball_centres <- 512
 
 # Each further bound must raise a rule's evidence by this factor, so that rules stay short however
 # many the rows. A combination of columns counts as this many bounds.
