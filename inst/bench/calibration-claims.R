@@ -54,7 +54,7 @@ claim_data <- function(cell) {
   covariate <- runif(length(unit))^ifelse(group == 2, 0.6, 1.4)
   level <- switch(cell$design, strata = 2 * (covariate > 0.5), adjusted = round(4 * covariate^2), 0)
   x <- claim_values(latent, group == 2, cell) + level * (cell$law != "binary")
-  c(list(x ~ group, permutations = 99), switch(
+  c(list(x ~ group, data = list(x = x, group = group), permutations = 99), switch(
     cell$design, strata = list(strata = covariate > 0.5), adjusted = list(adjust = ~covariate),
     weights = list(weights = runif(length(unit), 0.2, 1)), blocks = list(block = 5),
     pairs = , subjects = list(subject = unit)
@@ -86,11 +86,12 @@ claim_trial <- function(cell) {
     differ <- result$p.value <= 0.05
     aspects <- differ & result$aspects$p.value %in% (1:5 / 100)
     first <- result$columns[result$columns$column == "v1", ]
+    innocent <- result$columns$column != "v1" | cell$truth == "none"
     truth <- towards(first$group) * shift
     setNames(c(
       differ && cell$truth == "none", aspects & c(cell$truth != "shift", cell$truth != "stretch",
                                                   TRUE),
-      any(with(result$columns, p.adjusted <= 0.05 & (column != "v1" | cell$truth == "none"))),
+      any(innocent & result$columns$p.adjusted <= 0.05),
       any(result$columns$by %in% c("correlation", if (cell$truth != "shift") "mean",
                                    if (cell$truth != "stretch") "variance")),
       any(vapply(result$regions$rule, gap, 0) * towards(result$regions$group) <= 0),

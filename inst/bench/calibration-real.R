@@ -47,7 +47,7 @@ tuning_pairs <- function() {
                   c("gestation", "wt", "age", "ht"), 50),
     wages = pair(mosaicData::CPS85, "sex", c("F", "M"), c("wage", "educ", "age"), 33),
     vowels = pair(bench("Vowel"), "Class", c("hod", "hOd"), 4:10, 15),
-    quakes = pair(transform(datasets::quakes, big = mag > 4.5), "big", c(TRUE, FALSE),
+    quakes = pair(cbind(datasets::quakes, big = datasets::quakes$mag > 4.5), "big", c(TRUE, FALSE),
                   c("long", "lat"), 33),
     tumours = pair(survival::rotterdam, "chemo", 0:1, c("nodes", "pgr", "er"), 15),
     fires = pair(pattern("clmfires"), "type", c("accident", "intentional"), c("x", "y"), 75)
@@ -70,7 +70,7 @@ more_tuning_pairs <- function() {
     cells = pair(modeldata::cells, "class", c("PS", "WS"), 3:22, 8),
     houses = pair(mosaicData::SaratogaHouses, "fuel", c("oil", "gas"),
                   c("price", "lotSize", "livingArea"), c(8, 24)),
-    geyser = pair(transform(MASS::geyser, long = c(NA, head(duration, -1)) > 4.2), "long",
+    geyser = pair(cbind(MASS::geyser, long = c(NA, head(MASS::geyser$duration, -1)) > 4.2), "long",
                   c(TRUE, FALSE), c("waiting", "duration"), 6)
   )
 }

@@ -117,3 +117,15 @@ test_that("with subjects, a region gives the range of their shares, tested or no
     expect_match(printed(result), if (count == 4) "untested" else "subjects are exchangeable")
   }
 })
+
+test_that("a cluster that is narrower than the bins gets a small box of its own", {
+  set.seed(1)
+  cloud <- function(n, sd = 1) matrix(rnorm(2 * n, sd = sd), n, dimnames = list(NULL, c("u", "v")))
+  planted <- rbind(cloud(368), cloud(32, 0.04) + 0.7)
+  region <- pd_compare(planted, cloud(400), 199, block = 1)$regions[1, ]
+  inside <- eval(str2lang(region$rule), as.data.frame(planted))
+  expect_identical(region$group, "x")
+  expect_gt(mean(inside[369:400]), 0.9)
+  expect_lt(mean(inside[1:368]), 0.05)
+  expect_equal(mean(inside), region$share)
+})
