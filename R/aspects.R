@@ -13,9 +13,8 @@ test_aspects <- function(pool, reason, settings) {
     if (!length(numeric)) "no column is numeric"
   found <- if (is.null(untested)) {
     points <- standardise(unit_range(pool$cloud))
-    list(position = test_position(points[, numeric, drop = FALSE],
-                                  pool$design, settings),
-         spread = test_spread(pool$cloud, points, pool$design, settings),
+    list(position = test_position(points[, numeric, drop = FALSE], pool, settings),
+         spread = test_spread(points, pool, settings),
          shape = test_shape(pool, settings))
   } else {
     sapply(c("position", "spread", "shape"), function(aspect) untested_aspect(untested),
@@ -54,21 +53,22 @@ group_residuals <- function(points, design) {
   structure(residuals, centres = centres)
 }
 
-test_position <- function(points, design, settings) {
+test_position <- function(points, pool, settings) {
+  design <- pool$design
   if (min(tabulate(design$group)) < 2L) {
     return(untested_aspect("a group has one independent unit"))
   }
-  list(effect = centre_distance(points, design), p.value = test_means(points, design, settings))
+  list(effect = centre_distance(points, design),
+       p.value = test_means(points, design, pool$bundled, settings))
 }
 
 # The p-value for equal means of the columns, by Welch's statistic, which keeps its level where the
 # groups' variances differ (Janssen, 1997). The largest statistic of a column is joined with the sum
 # over uncorrelated axes, if every group has enough units to find those.
-test_means <- function(values, design, settings) {
+test_means <- function(values, design, bundled, settings) {
   if (has_strata(design)) values <- residuals_by(values, row_strata(design), design$weights)
-  design <- bundle_units(design)
-  units <- design_of_units(design)
-  values <- standardise(unit_means(values, design))
+  units <- design_of_units(bundled)
+  values <- standardise(unit_means(values, bundled))
   welch <- function(values) {
     list(kind = "welch", values = values, weights = units$weights / mean(units$weights),
          seconds = 3e-10 * length(values) * units$groups)

@@ -1,9 +1,9 @@
 # From the groups' clouds and what the user declared to the pool and the design of a comparison.
 
-# Returns the pooled `cloud` of the `columns` that vary, in canonical order; its `design`; each
-# row's `source` among the groups' rows; the summary `block`; any `reason` against a test; and
-# `about`, which a result keeps. In the design each subject counts once, and `balanced` lists the
-# rows that the overall test may use, unless that is all of them.
+# Returns the pooled `cloud` of the `columns` that vary, in canonical order; its `design`, and the
+# same `bundled`; each row's `source` among the groups' rows; the summary `block`; any `reason`
+# against a test; and `about`, which a result keeps. In the design each subject counts once, and
+# `balanced` lists the rows that the overall test may use, unless that is all of them.
 arrange_pool <- function(groups, dots, call) {
   cloud <- pool_clouds(groups$clouds)
   columns <- compared_columns(cloud, has_given_grid(dots), call)
@@ -22,12 +22,14 @@ arrange_pool <- function(groups, dots, call) {
   design <- new_design(group[source], unit[source], arranged$stratum[source],
                        weighed$weights[source])
   # Within strata, blocks differ in size as subjects do.
-  like_subjects <- !is.null(subject) || has_units(design) && has_strata(design)
+  balanced <- NULL
+  if (!is.null(subject) || has_units(design) && has_strata(design)) {
+    if (unit_sizes_follow_groups(design)) balanced <- seeded(1L, match_unit_sizes(design))
+    design <- count_units_once(design)
+  }
   list(
     cloud = cloud_columns(cloud_rows(cloud, source), columns), columns = columns, source = source,
-    design = if (like_subjects) count_units_once(design) else design,
-    balanced = if (like_subjects &&
-                     unit_sizes_follow_groups(design)) seeded(1L, match_unit_sizes(design)),
+    design = design, bundled = bundle_units(design), balanced = balanced,
     covariates = if (!is.null(groups$covariates)) numeric_covariates(groups$covariates, source),
     block = summarise_blocks(blocks), few_blocks = blocks$reason, reason = weighed$reason,
     about = list(
@@ -123,8 +125,9 @@ unit_sizes_follow_groups <- function(design) {
     return(FALSE)
   }
   units <- replace(design_of_units(design), "weights", list(NULL))
-  test_means(matrix(1 / counts), units,
-             list(permutations = 999L, seed = 1L)) <= balanced_sizes_level
+  p <- test_means(matrix(1 / counts), units, bundle_units(units),
+                  list(permutations = 999L, seed = 1L))
+  p <= balanced_sizes_level
 }
 
 # Matches the groups' counts by rank within each stratum: the median subject of every group keeps as

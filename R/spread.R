@@ -7,10 +7,13 @@
 
 # Beside the aspect's own result, returns the `columns` tested and their `pairs`, with the
 # `variances` and `correlations` of agreed_contrasts().
-test_spread <- function(cloud, points, design, settings) {
+test_spread <- function(points, pool, settings) {
+  design <- pool$design
+  bundled <- pool$bundled
   sample <- spaced_rows(points, judging_rows)
   # The mean of a column of two values fixes its variance.
-  columns <- which(is_numeric_column(cloud) & apply(sample, 2L, function(x) length(unique(x)) > 2L))
+  columns <- which(is_numeric_column(pool$cloud) & apply(sample, 2L,
+                                                         function(x) length(unique(x)) > 2L))
   if (!length(columns)) {
     return(untested_aspect("no numeric column has more than two values"))
   }
@@ -21,7 +24,6 @@ test_spread <- function(cloud, points, design, settings) {
   residuals <- group_residuals(points[, columns, drop = FALSE], design)
   group <- row_groups(design)
   members <- lapply(split_by_code(seq_along(group), group, design$groups), spaced, judging_rows)
-  bundled <- bundle_units(design)
   pairs <- product_pairs(length(columns), length(bundled$group), length(group))
   units <- tabulate(design$group)
   unbiased <- residuals * sqrt(units / (units - 1))[group]

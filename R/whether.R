@@ -9,24 +9,26 @@
 test_whether <- function(pool, settings) {
   cloud <- pool$cloud
   design <- pool$design
+  bundled <- pool$bundled
   reason <- c(pool$reason, pool$few_blocks, too_few_labellings(design, pool$about))[1L]
   if (!is.null(pool$balanced)) {
     cloud <- cloud_rows(cloud, pool$balanced)
     design <- count_units_once(subset_design(design, pool$balanced))
+    bundled <- bundle_units(design)
   }
   space <- new_space(cloud)
-  tested <- test_design(cloud, space, design, settings, reason)
+  tested <- test_design(cloud, space, design, bundled, settings, reason)
   if (pool$block$serial && is.null(pool$reason)) {
     whole <- if (is.null(pool$balanced)) space else new_space(pool$cloud)
-    tested$p.independent <- test_design(pool$cloud, whole, independent_design(pool),
+    rows <- independent_design(pool)
+    tested$p.independent <- test_design(pool$cloud, whole, rows, bundle_units(rows),
                                         settings)$p.value
   }
   c(tested, list(reason = reason, cloud = cloud, design = design, space = space))
 }
 
 # With a `reason` against a test, the statistics are only observed.
-test_design <- function(cloud, space, design, settings, reason = NULL) {
-  bundled <- bundle_units(design)
+test_design <- function(cloud, space, design, bundled, settings, reason = NULL) {
   draws <- test_draws(bundled, settings, reason)
   joined <- find_statistics(cloud, space, design, bundled, draws, settings)
   p <- if (is.null(reason)) permutation_p_values(joined$values, joined$weights) else
