@@ -88,7 +88,8 @@ NULL
 #'       standard deviations within the groups, less what chance gives.
 #'     * *Spread* is the covariances. Its effect is the largest ratio of two standard deviations in
 #'       any direction, less what chance gives. Beyond 64 to 145 columns, by the number of rows,
-#'       only the first columns' correlations count.
+#'       only the first columns' correlations count. A small group with longer tails than the rest
+#'       gets up to twice too many false alarms.
 #'     * *Shape* is what moving, rotating, reflecting and stretching leave unchanged in the
 #'       continuous columns. Its effect is the Wasserstein distance between the diagrams of the root
 #'       densities, as a share of the highest peak. It is tested for up to 12 groups and 64 columns.
