@@ -156,7 +156,8 @@ plane_panel <- function(x, axes) {
   marks <- marked_features(x, axes)
   list(titles = field_of(axes, "title", ""), limits = limits, points = points[order(points$turn), ],
        paths = plane_paths(x, axes, marks, limits), marks = marks,
-       regions = region_polygons(x, axes, limits),
+       # A side with no bound lies out of sight, however the aspect ratio widens the frame.
+       regions = region_polygons(x, axes, limits + outer(c(-10, 10), c(diff(limits)))),
        outline = if (x$scene$map && !is.null(window) && window$type != "mask") window_edges(window))
 }
 

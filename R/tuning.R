@@ -85,8 +85,8 @@ most_permuted_nodes <- 2^20
 # A column whose kurtosis is over twice the normal's is replaced by its normal scores.
 heavy_kurtosis <- 6
 
-# Each statistic's weight in the overall test. Real groups differ most often in their means. Mean
-# power changes by about 0.01 if any one weight is halved or doubled.
+# Each statistic's weight in the overall test. Real groups differ most often in their means. The
+# calibration vignette shows what each adds.
 broad_weights <- c(mean = 2, rank_mean = 2, column_mean = 0.5, column_variance = 1,
                    column_correlation = 0.5, slice = 1, energy = 1, nearest = 1)
 fine_weights <- c(column_wave = 2, neighbours = 2, cluster = 2, crowding_sum = 2, crowding_max = 2,
