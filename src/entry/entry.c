@@ -133,9 +133,9 @@ SEXP pd_field(SEXP list, const char *name) {
   return R_NilValue;
 }
 
-void pd_require(bool fits) {
-  if (!fits)
-    call_package_function("abort_misshapen");
+_Noreturn void pd_refuse_shapes(void) {
+  call_package_function("abort_misshapen");
+  Rf_error("abort_misshapen() returned");
 }
 
 const double *pd_optional_doubles(SEXP values) {

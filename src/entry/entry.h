@@ -22,7 +22,12 @@ SEXP pd_field(SEXP list, const char *name);
 
 /* R validates the user's input. An entry checks again each length and index that memory safety
  * rests on, so that a fault in the R code is a classed error and never a crash. */
-void pd_require(bool fits);
+_Noreturn void pd_refuse_shapes(void);
+
+static inline void pd_require(bool fits) {
+  if (!fits)
+    pd_refuse_shapes();
+}
 
 /* The values of a double vector. The counted forms require its length, and the optional forms give
  * NULL for R's NULL. */

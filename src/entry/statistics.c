@@ -17,10 +17,6 @@ static int whole(const request *from, const char *name) {
   return Rf_asInteger(pd_field(from->list, name));
 }
 
-static const double *doubles(const request *from, const char *name) {
-  return pd_optional_doubles(pd_field(from->list, name));
-}
-
 static const pd_statistic *read_distances(pd_work *work, const request *from) {
   return pd_distance_statistic(work, from->support, whole(from, "first"), whole(from, "count"));
 }
@@ -30,7 +26,7 @@ static const pd_statistic *read_extent(pd_work *work, const request *from) {
 }
 
 static const pd_statistic *read_rst(pd_work *work, const request *from) {
-  const double *const alpha = doubles(from, "alpha");
+  const double *const alpha = pd_counted_doubles(pd_field(from->list, "alpha"), 2);
   const rst_options options = {
       .k = whole(from, "k"), .alpha_low = alpha[0], .alpha_high = alpha[1]};
   return pd_rst_statistic(work, from->support, from->experiment->design.groups,
