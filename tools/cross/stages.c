@@ -8,6 +8,7 @@
 #include "graph/graph.h"
 #include "kde/diagrams.h"
 #include "persistence/cycles.h"
+#include "pool/cells.h"
 #include "rst/conditional.h"
 #include "signal/surrogates.h"
 #include "statistic/contrast.h"
@@ -138,7 +139,7 @@ static void record_shuffles(pd_work *work, int groups) {
 
 /* Every kernel that gives each replicate a lane, on a pack and a half of shuffles. */
 static void record_experiment(pd_work *work) {
-  enum { ROWS = 300, DRAWS = PD_LANES + 7, KINDS = 6 };
+  enum { ROWS = 300, DRAWS = PD_LANES + 7, KINDS = 7 };
   const int seed[PD_STREAM_LENGTH] = {6, 5, 4, 3, 2, 1}, size = ROWS;
   int streams[DRAWS * PD_STREAM_LENGTH], group[ROWS], index[ROWS];
   pd_next_streams(seed, DRAWS, streams);
@@ -149,7 +150,7 @@ static void record_experiment(pd_work *work) {
     group[row] = row % 3;
   }
   pd_experiment run = {.design = {ROWS, 1, 3, group, &size},
-                       .pool = {ROWS, ROWS, 1, index, index, weight},
+                       .pool = {ROWS, ROWS, index, index, weight},
                        .draws = {PD_SHUFFLE, DRAWS, true, streams, NULL},
                        .count = KINDS};
   const pd_cloud points = {ROWS, {values, values + ROWS}, NULL};
@@ -159,12 +160,16 @@ static void record_experiment(pd_work *work) {
                                .bandwidth = {0.3, 0.3}};
   const pd_filtration filtration = {.superlevel = true, .max_dimension = 1, .dust = 1e-5};
   const pd_contrast_options totals = {PD_TOTALS, weight};
+  double *const distances = PD_NEW(work, double, ROWS *ROWS);
+  pd_cell_distances(work, &(pd_matrix){ROWS, 2, values}, distances);
   const pd_support *const linear[] = {
       pd_sparse_support(work, &(pd_sparse){1, (const int[]){ROWS - 1}, index + 1, values}),
       pd_dense_support(work, &(pd_matrix){ROWS, 2, values})};
   const pd_statistic *const statistics[KINDS] = {
       pd_contrast_statistic(work, linear[0], &run.design, &run.pool, &totals),
       pd_contrast_statistic(work, linear[1], &run.design, &run.pool, &totals),
+      pd_contrast_statistic(work, pd_energy_support(work, &(pd_matrix){ROWS, ROWS, distances}),
+                            &run.design, &run.pool, &(pd_contrast_options){PD_FORM, NULL}),
       pd_welch_statistic(work, &(pd_unit_table){2, values, weight}),
       pd_deviation_statistic(work, pd_binned_support(work, &points, 0, &lattice, &filtration),
                              uniform_numbers(work, 31 * 31)),
