@@ -4,8 +4,8 @@
 #   Rscript cliffs.R [patterns for the jobs' names] [times=1,10,100] [limit=20]
 #
 # A call is stopped after `limit` seconds, and its ratio is then a lower bound. "!" marks a ratio
-# above 3, and "refused" a call that ends in one of the package's errors. Without arguments it
-# rewrites ../extdata/cliffs.csv, which the benchmarks vignette reads.
+# above 3, and "refused" a call that ends in one of the package's errors. Its rows replace those of
+# the same jobs in ../extdata/cliffs.csv, which the benchmarks vignette reads.
 source("timing.R")
 arguments <- commandArgs(trailingOnly = TRUE)
 setting <- function(name, default) {
@@ -129,4 +129,9 @@ sweep_row <- function(n, job) {
 
 chosen <- Filter(function(job) grepl(paste(patterns, collapse = "|"), job$name), jobs)
 rows <- unlist(lapply(chosen, function(job) lapply(times * job$size, sweep_row, job)), FALSE)
-if (!length(arguments)) write.csv(do.call(rbind, rows), "../extdata/cliffs.csv", row.names = FALSE)
+path <- "../extdata/cliffs.csv"
+rows <- do.call(rbind, rows)
+old <- read.csv(path, check.names = FALSE)
+rows <- rbind(old[!old$job %in% rows$job, ], rows)
+write.csv(rows[order(match(rows$job, vapply(jobs, `[[`, "", "name")), na.last = NA), ], path,
+          row.names = FALSE)
