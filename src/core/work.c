@@ -118,15 +118,6 @@ void *pd_keep(pd_work *work, const void *from, size_t count, size_t size) {
   return (char *)block + HEADER;
 }
 
-void pd_hand_over(void **from, void **to) {
-  while (*from) {
-    void **const block = (void **)*from;
-    *from = *block;
-    *block = *to;
-    *to = (void *)block;
-  }
-}
-
 size_t pd_mark(const pd_work *work) {
   return work->used;
 }

@@ -48,9 +48,6 @@ void *pd_grow(pd_work *work, void *block, size_t count, size_t size);
  * advance. It is aligned to 8 bytes. */
 void *pd_keep(pd_work *work, const void *from, size_t count, size_t size);
 
-/* Moves such copies from one `kept` list to another, with which they will be freed. */
-void pd_hand_over(void **from, void **to);
-
 /* The first use of a large block costs mostly page faults, which huge pages make 500 times rarer.
  * The workspace requests them for its own blocks, and this function does so for the caller's. */
 void pd_ask_for_huge_pages(void *block, size_t bytes);
